@@ -1,0 +1,24 @@
+find_package(absl REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(cpprestsdk REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(yaml-cpp REQUIRED)
+pkg_check_modules(grpc REQUIRED IMPORTED_TARGET grpc++)
+if(BUILD_TESTING)
+  find_package(benchmark REQUIRED)
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+  enable_testing()
+endif()
+
+# What every target gets: includes from the root, and the parts of Abseil that we use throughout.
+add_library(evenkeel_base INTERFACE)
+target_include_directories(evenkeel_base INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(evenkeel_base SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(evenkeel_base INTERFACE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set
+  absl::function_ref absl::hash absl::inlined_vector absl::span absl::status absl::statusor absl::str_format
+  absl::strings absl::time)
