@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/time/time.h"
+#include "internal/kube/transport.h"
+
+namespace evenkeel::kube {
+
+// A refusal by the API server. Its texts are bounded and hold no control characters.
+struct ApiError {
+  struct Cause {
+    std::string reason;
+    std::string message;
+  };
+
+  int code = 0;
+  std::string reason;  // "NotFound", "Conflict"; empty if the answer was plain text.
+  std::string message;
+  std::string kind;  // Of the object that the error is about, if the server says.
+  std::vector<Cause> causes;
+  absl::Duration retry_after;
+
+  const Cause* FindCause(absl::string_view cause_reason) const;
+
+  // 400 and 422 are InvalidArgument, 401 Unauthenticated, 403 PermissionDenied, 404 NotFound, 409 Aborted or
+  // AlreadyExists, 429 ResourceExhausted and 5xx Unavailable. A resource version that the server cannot serve is
+  // OutOfRange.
+  absl::Status ToStatus() const;
+};
+
+// Reads a Status in protobuf or JSON. Any other body is taken as the message.
+ApiError DecodeApiError(const HttpResponse& response);
+
+// Someone else's text, made fit for a log line, a terminal or a status.
+std::string Printable(absl::string_view text);
+
+}  // namespace evenkeel::kube
