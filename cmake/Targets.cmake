@@ -73,7 +73,7 @@ function(evenkeel_proto name)
   if(arg_GRPC)
     find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
     set(grpc_flags --grpc_out=${out} --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN})
-    list(APPEND arg_DEPS PkgConfig::grpc)
+    list(APPEND arg_DEPS gRPC::grpc++)
   endif()
   add_custom_command(OUTPUT ${outputs} DEPENDS ${protos}
     COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --cpp_out=${out} ${grpc_flags} ${protos})

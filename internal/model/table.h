@@ -1,0 +1,82 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "internal/model/symbol.h"
+
+namespace evenkeel::model {
+
+// The objects of one kind, by namespace and name, at stable addresses. Each remembers the relist that last saw it.
+template <typename T>
+class Table {
+  // Pods' names are too many and too short-lived to intern.
+  using Name = std::conditional_t<std::is_same_v<decltype(T::name), Symbol>, const Symbol&, absl::string_view>;
+
+ public:
+  using Key = std::pair<const Symbol&, Name>;
+
+  static Key KeyOf(const T& object) {
+    if constexpr (requires { object.ns; }) {
+      return {object.ns, object.name};
+    } else {
+      return {kClusterScope, object.name};
+    }
+  }
+
+  T* Find(const Key& key) const {
+    const auto found = rows_.find(key);
+    return found == rows_.end() ? nullptr : &(*found)->object;
+  }
+  // Like Find, and marks the object as listed.
+  T* Touch(const Key& key) {
+    const auto found = rows_.find(key);
+    if (found == rows_.end()) return nullptr;
+    (*found)->relist = relist_;
+    return &(*found)->object;
+  }
+  // The name must be new.
+  T& Insert(T object) { return (*rows_.insert(std::make_unique<Row>(Row{std::move(object), relist_})).first)->object; }
+  void Erase(const Key& key) { rows_.erase(key); }
+
+  void BeginRelist() { ++relist_; }
+  template <typename Visit>
+  void ForEach(Visit&& visit) const {
+    for (const auto& row : rows_) visit(std::as_const(row->object));
+  }
+  template <typename Visit>
+  void ForEachUnlisted(Visit&& visit) const {
+    for (const auto& row : rows_) {
+      if (row->relist != relist_) visit(std::as_const(row->object));
+    }
+  }
+  size_t size() const { return rows_.size(); }
+
+  static inline const Symbol kClusterScope;
+
+ private:
+  struct Row {
+    T object;
+    uint32_t relist;
+  };
+  static Key View(const Key& key) { return key; }
+  static Key View(const std::unique_ptr<Row>& row) { return KeyOf(row->object); }
+  struct Hash {
+    using is_transparent = void;
+    size_t operator()(const auto& value) const {
+      const Key key = View(value);
+      return absl::HashOf(key.first, key.second);
+    }
+  };
+  struct Equal {
+    using is_transparent = void;
+    bool operator()(const auto& a, const auto& b) const { return View(a) == View(b); }
+  };
+
+  absl::flat_hash_set<std::unique_ptr<Row>, Hash, Equal> rows_;
+  uint32_t relist_ = 0;
+};
+
+}  // namespace evenkeel::model

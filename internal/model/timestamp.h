@@ -1,0 +1,19 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "absl/time/time.h"
+
+namespace evenkeel::model {
+
+// A Kubernetes timestamp: whole seconds since 1970, in half the room of an absl::Time. Zero means unset.
+struct Timestamp {
+  int64_t seconds = 0;
+
+  bool is_set() const { return seconds != 0; }
+  absl::Time time() const { return absl::FromUnixSeconds(seconds); }
+  auto operator<=>(const Timestamp&) const = default;
+};
+
+}  // namespace evenkeel::model
