@@ -1,0 +1,338 @@
+#include "internal/codec/yaml.h"
+
+#include <re2/re2.h>
+#include <yaml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "absl/algorithm/container.h"
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "internal/codec/errors.h"
+
+namespace evenkeel::codec {
+namespace {
+
+using nlohmann::json;
+
+// Where a value and its children start. A child's name is its key, or "[N]".
+struct Lines {
+  int line = 0;
+  std::string name;
+  std::vector<Lines> children;
+};
+
+}  // namespace
+
+struct Document::Node {
+  json value;
+  Lines lines;
+  size_t weight = 0;  // What a copy costs against kMaxAliasBytes.
+  int height = 1;
+};
+
+namespace {
+
+using Node = Document::Node;
+
+constexpr size_t kValueWeight = 100;
+
+json ResolveNumber(std::string text) {
+  static const RE2& real = *new RE2(R"([-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?)");
+  std::erase(text, '_');
+  char* end = nullptr;
+  errno = 0;
+  const int64_t whole = std::strtoll(text.c_str(), &end, /*base=*/0);
+  if (errno == 0 && end == text.c_str() + text.size() && end != text.c_str()) return whole;
+  if (double number = 0; RE2::FullMatch(text, real) && absl::SimpleAtod(text, &number) && std::isfinite(number)) {
+    return number;
+  }
+  return nullptr;
+}
+
+// What an unquoted scalar means.
+json Resolve(const std::string& text) {
+  static constexpr absl::string_view kNull[] = {"", "~", "null", "Null", "NULL"};
+  static constexpr absl::string_view kTrue[] = {"true", "True", "TRUE", "yes", "Yes", "YES",
+                                                "y",    "Y",    "on",   "On",  "ON"};
+  static constexpr absl::string_view kFalse[] = {"false", "False", "FALSE", "no",  "No", "NO",
+                                                 "n",     "N",     "off",   "Off", "OFF"};
+  if (text.size() <= 5) {
+    if (absl::c_linear_search(kNull, text)) return nullptr;
+    if (absl::c_linear_search(kTrue, text)) return true;
+    if (absl::c_linear_search(kFalse, text)) return false;
+  }
+  if (absl::StrContains("+-.0123456789", text.front())) {
+    if (json number = ResolveNumber(text); !number.is_null()) return number;
+  }
+  return text;
+}
+
+const char* Chars(const yaml_char_t* text) { return reinterpret_cast<const char*>(text); }
+
+// Builds documents from libyaml's events. Each Read function starts at its value's first event and ends on its last.
+class YamlReader {
+ public:
+  YamlReader(absl::string_view text, const YamlOptions& options) : text_(text), options_(options) {
+    yaml_parser_initialize(&parser_);
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text.empty() ? "" : text.data()),
+                                 text.size());
+  }
+  YamlReader(const YamlReader&) = delete;
+  YamlReader& operator=(const YamlReader&) = delete;
+  ~YamlReader() {
+    yaml_event_delete(&event_);
+    yaml_parser_delete(&parser_);
+  }
+
+  absl::StatusOr<std::vector<Document>> ReadAll() {
+    std::vector<Document> documents;
+    while (Next() && event_.type != YAML_STREAM_END_EVENT) {
+      if (event_.type != YAML_DOCUMENT_START_EVENT) continue;
+      anchors_.clear();
+      Node root;
+      if (!Next() || !ReadNode(root, 1)) break;
+      if (!root.value.is_null()) documents.emplace_back(std::make_shared<Node>(std::move(root)));
+    }
+    if (!error_.ok()) return error_;
+    return documents;
+  }
+
+ private:
+  int Line() const { return static_cast<int>(event_.start_mark.line) + 1; }
+  std::string Scalar() const { return {Chars(event_.data.scalar.value), event_.data.scalar.length}; }
+
+  bool Fail(size_t line, absl::string_view problem) {
+    error_ = absl::InvalidArgumentError(absl::StrCat("line ", line, ": ", problem));
+    return false;
+  }
+
+  bool Next() {
+    yaml_event_delete(&event_);
+    if (yaml_parser_parse(&parser_, &event_) != 0) return true;
+    const char* problem = parser_.problem != nullptr ? parser_.problem : "out of memory";
+    if (parser_.error == YAML_READER_ERROR) {
+      return Fail(absl::c_count(text_.substr(0, parser_.problem_offset), '\n') + 1,
+                  absl::StrCat(problem, "; save the file as UTF-8 text"));
+    }
+    std::string context;
+    if (parser_.context != nullptr)
+      context = absl::StrCat(" ", parser_.context, " from line ", parser_.context_mark.line + 1);
+    if (absl::StartsWith(problem, "found character that cannot")) context += "; YAML allows no tabs in indentation";
+    return Fail(parser_.problem_mark.line + 1, absl::StrCat("not valid YAML or JSON: ", problem, context));
+  }
+
+  bool Copy(const Node& from, Node& to) {
+    copied_ += from.weight;
+    if (copied_ > kMaxAliasBytes) {
+      return Fail(Line(), absl::StrCat("aliases expand to over ", kMaxAliasBytes >> 20, " MiB"));
+    }
+    to = from;
+    return true;
+  }
+
+  bool TooDeep() { return Fail(Line(), absl::StrCat("nested over ", kMaxYamlDepth, " levels deep")); }
+
+  bool ReadNode(Node& node, int depth, bool streamed = false) {
+    if (depth > kMaxYamlDepth) return TooDeep();
+    if (event_.type == YAML_ALIAS_EVENT) return ReadAlias(node, depth);
+    // The three kinds of event all start with their anchor.
+    const std::string anchor = event_.data.scalar.anchor != nullptr ? Chars(event_.data.scalar.anchor) : "";
+    node.lines.line = Line();
+    node.weight = kValueWeight;
+    const bool ok = event_.type == YAML_SCALAR_EVENT           ? ReadScalar(node)
+                    : event_.type == YAML_SEQUENCE_START_EVENT ? ReadList(node, depth, streamed)
+                                                               : ReadMapping(node, depth);
+    return ok && (anchor.empty() || Copy(node, anchors_[anchor]));
+  }
+
+  bool ReadAlias(Node& node, int depth) {
+    const std::string name = Chars(event_.data.alias.anchor);
+    const auto found = anchors_.find(name);
+    if (found == anchors_.end())
+      return Fail(Line(), absl::StrCat("no anchor ", Quote(name), " ends before this alias"));
+    if (depth + found->second.height - 1 > kMaxYamlDepth) return TooDeep();
+    return Copy(found->second, node);
+  }
+
+  bool ReadScalar(Node& node) {
+    const auto& scalar = event_.data.scalar;
+    const absl::string_view tag = scalar.tag != nullptr ? Chars(scalar.tag) : "";
+    if (!tag.empty() && !absl::StartsWith(tag, "tag:yaml.org,2002:")) return Fail(Line(), "unknown tag " + Quote(tag));
+    const bool resolve = tag.empty() ? scalar.style == YAML_PLAIN_SCALAR_STYLE : tag != YAML_STR_TAG;
+    node.value = resolve ? Resolve(Scalar()) : json(Scalar());
+    node.weight += scalar.length;
+    return true;
+  }
+
+  static void Adopt(Node& parent, Node& child, std::string name) {
+    parent.weight += child.weight + name.size();
+    parent.height = std::max(parent.height, child.height + 1);
+    child.lines.name = std::move(name);
+    parent.lines.children.push_back(std::move(child.lines));
+  }
+
+  bool ReadList(Node& node, int depth, bool streamed) {
+    node.value = json::array();
+    while (Next() && event_.type != YAML_SEQUENCE_END_EVENT) {
+      Node item;
+      if (!ReadNode(item, depth + 1)) return false;
+      if (streamed) {
+        const absl::Status status = options_.on_item(std::move(item.value));
+        if (!status.ok()) return Fail(item.lines.line, status.message());
+        continue;
+      }
+      Adopt(node, item, ItemPath("", node.value.size()));
+      node.value.push_back(std::move(item.value));
+    }
+    return error_.ok();
+  }
+
+  bool ReadMapping(Node& node, int depth) {
+    node.value = json::object();
+    std::vector<Node> merged;
+    while (Next() && event_.type != YAML_MAPPING_END_EVENT) {
+      const int line = Line();
+      if (event_.type != YAML_SCALAR_EVENT)
+        return Fail(line, "a key must be plain text; is this an unrendered template?");
+      const std::string key = Scalar();
+      const bool merge = key == "<<" && event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+      if (node.value.contains(key)) return Fail(line, absl::StrCat("the key ", Quote(key), " appears twice"));
+      Node child;
+      if (!Next() || !ReadNode(child, depth + 1, depth == 1 && key == "items" && options_.on_item)) return false;
+      child.lines.line = line;
+      if (merge) {
+        merged.push_back(std::move(child));
+        continue;
+      }
+      node.value[key] = std::move(child.value);
+      Adopt(node, child, key);
+    }
+    return error_.ok() && std::ranges::all_of(merged, [&](Node& source) { return Merge(source, node); });
+  }
+
+  // A mapping's own keys win over merged ones, and an earlier source over a later one.
+  bool Merge(Node& source, Node& node) {
+    node.weight += source.weight;
+    node.height = std::max(node.height, source.height);
+    if (!source.value.is_array()) return MergeMapping(source.value, source.lines, node);
+    for (size_t i = 0; i < source.value.size(); ++i) {
+      if (!MergeMapping(source.value[i], source.lines.children[i], node)) return false;
+    }
+    return true;
+  }
+
+  bool MergeMapping(json& mapping, Lines& lines, Node& node) {
+    if (!mapping.is_object()) return Fail(lines.line, "only mappings can be merged with <<");
+    for (Lines& child : lines.children) {
+      if (node.value.emplace(child.name, std::move(mapping[child.name])).second) {
+        node.lines.children.push_back(std::move(child));
+      }
+    }
+    return true;
+  }
+
+  absl::string_view text_;
+  const YamlOptions& options_;
+  yaml_parser_t parser_{};
+  yaml_event_t event_{};
+  std::map<std::string, Node> anchors_;
+  size_t copied_ = 0;
+  absl::Status error_;
+};
+
+yaml_scalar_style_t StyleOf(const std::string& text) {
+  // What some reader takes for a date, a time of day, a number in another base, infinity or an operator.
+  static const RE2& ambiguous = *new RE2(
+      R"(\d{4}-\d\d?-\d\d?([Tt ].*)?|[-+]?[\d_]+(:[\d_.]+)+|[-+]?0[box][[:xdigit:]_]+|[-+]?[\d_.]+([eE][-+]?\d+)?|)"
+      R"([-+]?\.(?i:inf|nan)|<<|=)");
+  if (!Resolve(text).is_string() || RE2::FullMatch(text, ambiguous)) return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+  return absl::StrContains(text, '\n') ? YAML_LITERAL_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE;
+}
+
+void EmitScalar(const std::string& text, yaml_scalar_style_t style, yaml_emitter_t& emitter) {
+  yaml_event_t event;
+  auto* bytes = reinterpret_cast<yaml_char_t*>(const_cast<char*>(text.data()));
+  yaml_scalar_event_initialize(&event, nullptr, nullptr, bytes, static_cast<int>(text.size()), 1, 1, style);
+  yaml_emitter_emit(&emitter, &event);
+}
+
+void Emit(const json& value, yaml_emitter_t& emitter) {
+  if (value.is_string()) {
+    const auto& text = value.get_ref<const std::string&>();
+    return EmitScalar(text, StyleOf(text), emitter);
+  }
+  if (!value.is_structured()) return EmitScalar(value.dump(), YAML_PLAIN_SCALAR_STYLE, emitter);
+  yaml_event_t event;
+  value.is_object() ? yaml_mapping_start_event_initialize(&event, nullptr, nullptr, 1, YAML_BLOCK_MAPPING_STYLE)
+                    : yaml_sequence_start_event_initialize(&event, nullptr, nullptr, 1, YAML_BLOCK_SEQUENCE_STYLE);
+  yaml_emitter_emit(&emitter, &event);
+  for (auto child = value.begin(); child != value.end(); ++child) {
+    if (value.is_object()) EmitScalar(child.key(), StyleOf(child.key()), emitter);
+    Emit(*child, emitter);
+  }
+  value.is_object() ? yaml_mapping_end_event_initialize(&event) : yaml_sequence_end_event_initialize(&event);
+  yaml_emitter_emit(&emitter, &event);
+}
+
+int AppendTo(void* text, unsigned char* bytes, size_t size) {
+  static_cast<std::string*>(text)->append(Chars(bytes), size);
+  return 1;
+}
+
+}  // namespace
+
+const json& Document::value() const { return root_->value; }
+
+int Document::LineOf(absl::string_view path) const {
+  const Lines* at = &root_->lines;
+  while (!path.empty()) {
+    // Keys may hold dots, so the longest one that fits is the step.
+    const Lines* next = nullptr;
+    for (const Lines& child : at->children) {
+      absl::string_view rest = path;
+      const bool fits = absl::ConsumePrefix(&rest, child.name) && (rest.empty() || rest[0] == '.' || rest[0] == '[');
+      if (fits && (next == nullptr || child.name.size() > next->name.size())) next = &child;
+    }
+    if (next == nullptr) break;
+    at = next;
+    path = absl::StripPrefix(path.substr(next->name.size()), ".");
+  }
+  return at->line;
+}
+
+absl::StatusOr<std::vector<Document>> ReadDocuments(absl::string_view text, const YamlOptions& options) {
+  if (text.size() > options.max_bytes) {
+    return absl::InvalidArgumentError(absl::StrCat("larger than the limit of ", options.max_bytes >> 20, " MiB"));
+  }
+  return YamlReader(text, options).ReadAll();
+}
+
+std::string WriteYaml(const json& value) {
+  std::string text;
+  yaml_emitter_t emitter;
+  yaml_emitter_initialize(&emitter);
+  const absl::Cleanup cleanup = [&] { yaml_emitter_delete(&emitter); };
+  yaml_emitter_set_output(&emitter, &AppendTo, &text);
+  yaml_emitter_set_unicode(&emitter, 1);
+  yaml_emitter_set_width(&emitter, -1);
+
+  yaml_event_t event;
+  yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING);
+  yaml_emitter_emit(&emitter, &event);
+  yaml_document_start_event_initialize(&event, nullptr, nullptr, nullptr, 1);
+  yaml_emitter_emit(&emitter, &event);
+  // libyaml takes only valid UTF-8.
+  Emit(json::parse(value.dump(-1, ' ', false, json::error_handler_t::replace)), emitter);
+  yaml_document_end_event_initialize(&event, 1);
+  yaml_emitter_emit(&emitter, &event);
+  return text;
+}
+
+}  // namespace evenkeel::codec

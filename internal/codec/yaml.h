@@ -1,0 +1,48 @@
+// YAML and JSON text, read and written as kubectl does: YAML 1.1, where an unquoted `yes` or `off` is a boolean.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace evenkeel::codec {
+
+// One document of a file. Cheap to copy.
+class Document {
+ public:
+  struct Node;
+  explicit Document(std::shared_ptr<const Node> root) : root_(std::move(root)) {}
+
+  const nlohmann::json& value() const;
+
+  // The line, from 1, of the value at `path` (see errors.h), or of its nearest ancestor that exists.
+  int LineOf(absl::string_view path) const;
+
+ private:
+  std::shared_ptr<const Node> root_;
+};
+
+inline constexpr int kMaxYamlDepth = 100;
+// What all of a file's anchors and aliases may copy, counting each value as its text and 100 bytes.
+inline constexpr size_t kMaxAliasBytes = size_t{64} << 20;
+
+struct YamlOptions {
+  size_t max_bytes = size_t{4} << 20;
+  // When set, each entry of a document's top-level `items` goes here as soon as it is read, and is not kept, so that
+  // a dump of a whole cluster needs little more memory than its text. An error stops the reading.
+  std::function<absl::Status(nlohmann::json item)> on_item;
+};
+
+// Reads every document that is not empty, resolving aliases and merge keys. Refuses duplicate keys, and input past the
+// limits. An error about a place in the text starts with "line N: ".
+absl::StatusOr<std::vector<Document>> ReadDocuments(absl::string_view text, const YamlOptions& options = {});
+
+// One document in block style, with sorted keys and no markers around it.
+std::string WriteYaml(const nlohmann::json& value);
+
+}  // namespace evenkeel::codec
