@@ -71,7 +71,7 @@ class JsonReader {
         return ErrorAt(KeyPath(path, key), "unknown key; " + Advise(type, path, key));
       }
       if (IsChoice(type) && message.GetReflection()->HasOneof(message, type.oneof_decl(0))) {
-        return ErrorAt(KeyPath(path, key), absl::StrCat("each ", type.oneof_decl(0)->name(), " needs its own entry"));
+        return ErrorAt(KeyPath(path, key), ChoiceMessage(type));
       }
       if (auto status = ReadField(child, message, *field, KeyPath(path, key)); !status.ok()) return status;
     }

@@ -91,6 +91,11 @@ bool IsSet(const google::protobuf::Message& message, const Field& field) {
   return field.is_repeated() ? reflection.FieldSize(message, &field) > 0 : reflection.HasField(message, &field);
 }
 
+std::string ChoiceMessage(const Descriptor& type) {
+  return absl::StrCat("each entry names exactly one ", type.oneof_decl(0)->name(),
+                      "; give one without arguments the value {}");
+}
+
 std::string AtMostOneMessage(const api::MessageRules& rules) {
   return absl::StrCat("set only one of ", absl::StrJoin(rules.at_most_one(), " and "));
 }

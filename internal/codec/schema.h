@@ -46,6 +46,7 @@ bool IsSet(const google::protobuf::Message& message, const Field& field);
 // Whether the message is one oneof, of which exactly one field must be set.
 inline bool IsChoice(const Descriptor& type) { return type.real_oneof_decl_count() > 0; }
 
+std::string ChoiceMessage(const Descriptor& type);
 std::string AtMostOneMessage(const api::MessageRules& rules);
 std::string AtLeastOneMessage(const api::MessageRules& rules);
 

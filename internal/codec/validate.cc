@@ -136,10 +136,7 @@ absl::Status CheckMessage(const json& self, const Descriptor& type, const std::s
   for (const Field* field : FieldsOf(type)) {
     if (auto status = CheckField(self, *field, KeyPath(path, field->json_name())); !status.ok()) return status;
   }
-  if (IsChoice(type) && self.empty()) {
-    return ErrorAt(path, absl::StrCat("must name one ", type.oneof_decl(0)->name(), "; without arguments, write `",
-                                      type.field(1)->json_name(), ": {}`"));
-  }
+  if (IsChoice(type) && self.empty()) return ErrorAt(path, ChoiceMessage(type));
   const api::MessageRules& rules = RulesOf(type);
   const auto is_set = [&](const std::string& key) { return self.contains(key); };
   if (std::ranges::count_if(rules.at_most_one(), is_set) > 1) return ErrorAt(path, AtMostOneMessage(rules));
