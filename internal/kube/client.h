@@ -9,6 +9,7 @@
 #include "internal/kube/clock.h"
 #include "internal/kube/config.h"
 #include "internal/kube/credentials.h"
+#include "internal/kube/framing.h"
 #include "internal/kube/pacing.h"
 #include "internal/kube/path.h"
 #include "internal/kube/transport.h"
@@ -58,7 +59,7 @@ class Client {
   // server ends it, or the first error, `on_event`'s included. `on_open` runs once the server has accepted it.
   absl::Status Watch(
       const Request& request, const std::stop_token& stop, absl::FunctionRef<absl::Status(absl::string_view)> on_event,
-      absl::FunctionRef<void()> on_open = [] {});
+      absl::FunctionRef<void(Encoding)> on_open = [](Encoding) {});
 
   Clock& clock() const { return clock_; }
 

@@ -57,4 +57,7 @@ struct ConfigOptions {
 // Takes the first of: the given file, the files in KUBECONFIG, the pod's service account, and ~/.kube/config.
 absl::StatusOr<Config> LoadConfig(const ConfigOptions& options);
 
+// The proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY choose for `url`; empty for a direct connection.
+std::string ProxyFromEnvironment(const std::string& url, const Environment& environment);
+
 }  // namespace evenkeel::kube

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <thread>
@@ -48,14 +49,16 @@ class LeaderElector {
 
  private:
   absl::Status TakeOrRenew(const std::stop_token& stop);
+  void Observe(std::string spec, bool ours, std::optional<absl::Duration> held_for);
   void Release();
+  Request LeaseRequest(std::string method, std::string body = "") const;
 
   Client& client_;
   const LeaseOptions options_;
 
   // These belong to the thread that calls Step.
   std::string seen_spec_;
-  absl::Duration seen_at_;
+  absl::Duration free_at_ = -absl::InfiniteDuration();  // When another's hold on the lease runs out.
   bool may_hold_ = false;
   int announced_term_ = 0;  // Zero while on_change last saw us standing by.
 

@@ -17,7 +17,7 @@ inline constexpr size_t kMaxCredentialBytes = 16 * kMiB;
 inline constexpr size_t kMaxDumpBytes = 8192 * kMiB;
 // Nesting of maps and lists in JSON and YAML.
 inline constexpr size_t kMaxDepth = 128;
-// What a YAML document's anchors may hold, and what its aliases may expand to, each in all.
+// What a YAML document's anchors may hold, and what a file's aliases may expand to, each in all.
 inline constexpr size_t kMaxAliasBytes = 64 * kMiB;
 // A server's message as we repeat it.
 inline constexpr size_t kMaxMessageBytes = 1024;
