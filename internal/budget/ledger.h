@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/time/time.h"
+#include "internal/budget/refusal.h"
+#include "internal/model/symbol.h"
+
+namespace evenkeel::budget {
+
+// A move from just before its eviction is sent until its outcome is known.
+struct OpenMove {
+  model::Symbol ns;
+  model::Symbol workload_uid;
+  model::Symbol owner_uid;  // The victim's direct owner; empty for a bare pod.
+  std::string victim_name;
+  std::string victim_uid;
+  model::Symbol predicted_node;  // Empty if no landing is expected.
+  std::string replacement_name;  // Empty until the replacement is seen.
+  bool expects_replacement = true;
+  bool expects_pending = false;
+};
+
+// An eviction that the sliding limits still count.
+struct RecentEviction {
+  absl::Time time;
+  std::string policy;
+  std::string plugin;
+  model::Symbol ns;
+  model::Symbol node;
+  int32_t count = 1;  // Alike evictions may be kept as one entry, with the latest time.
+};
+
+struct BackOff {
+  absl::Time until;
+  Cause cause = Cause::kBackOff;  // Or kContested.
+  std::string message;
+};
+
+// What we have done that the cluster's state does not show, across all policies.
+struct Ledger {
+  std::vector<OpenMove> open_moves;
+  std::vector<RecentEviction> recent_evictions;
+  absl::flat_hash_map<model::Symbol, BackOff> back_offs;  // By the workload's UID.
+  // Replacements that we knowingly left Pending and that still are, though their moves have closed.
+  int32_t left_pending = 0;
+};
+
+}  // namespace evenkeel::budget

@@ -1,0 +1,3 @@
+if(BUILD_TESTING)
+  evenkeel_library(testing DEPS model)
+endif()
