@@ -4,10 +4,10 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="ca-certificates ccache cmake g++ libabsl-dev libbenchmark-dev libcli11-dev libcpprest-dev libgmock-dev
-    libgrpc++-dev libgtest-dev libprotobuf-dev libprotoc-dev libre2-dev libspdlog-dev libssl-dev libyaml-cpp-dev mold
+    libgrpc++-dev libgtest-dev libprotobuf-dev libprotoc-dev libre2-dev libspdlog-dev libssl-dev libyaml-cpp-dev libyaml-dev mold
     ninja-build nlohmann-json3-dev openssl pkg-config prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc
     rapidjson-dev tzdata zlib1g-dev"
-  [test]="prometheus promtool"
+  [test]="prometheus"
   [lint]="clang clang-format clang-tidy"
   [download]="ca-certificates curl"
 )
