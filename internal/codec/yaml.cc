@@ -26,6 +26,7 @@ struct Lines {
   int line = 0;
   std::string name;
   std::vector<Lines> children;
+  bool literal = false;  // A string written as a `|` block, whose lines are lines of the file.
 };
 
 }  // namespace
@@ -79,7 +80,9 @@ const char* Chars(const yaml_char_t* text) { return reinterpret_cast<const char*
 // Builds documents from libyaml's events. Each Read function starts at its value's first event and ends on its last.
 class YamlReader {
  public:
-  YamlReader(absl::string_view text, const YamlOptions& options) : text_(text), options_(options) {
+  // `host` is the string that holds the text, if it is embedded in another document.
+  YamlReader(absl::string_view text, const YamlOptions& options, const Lines* host = nullptr)
+      : text_(text), options_(options), host_(host) {
     yaml_parser_initialize(&parser_);
     yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text.empty() ? "" : text.data()),
                                  text.size());
@@ -105,10 +108,14 @@ class YamlReader {
   }
 
  private:
-  int Line() const { return static_cast<int>(event_.start_mark.line) + 1; }
+  int FileLine(size_t index) const {
+    const int line = static_cast<int>(index) + 1;
+    return host_ == nullptr ? line : host_->line + (host_->literal ? line : 0);
+  }
+  int Line() const { return FileLine(event_.start_mark.line); }
   std::string Scalar() const { return {Chars(event_.data.scalar.value), event_.data.scalar.length}; }
 
-  bool Fail(size_t line, absl::string_view problem) {
+  bool Fail(int line, absl::string_view problem) {
     error_ = absl::InvalidArgumentError(absl::StrCat("line ", line, ": ", problem));
     return false;
   }
@@ -118,14 +125,14 @@ class YamlReader {
     if (yaml_parser_parse(&parser_, &event_) != 0) return true;
     const char* problem = parser_.problem != nullptr ? parser_.problem : "out of memory";
     if (parser_.error == YAML_READER_ERROR) {
-      return Fail(absl::c_count(text_.substr(0, parser_.problem_offset), '\n') + 1,
+      return Fail(FileLine(absl::c_count(text_.substr(0, parser_.problem_offset), '\n')),
                   absl::StrCat(problem, "; save the file as UTF-8 text"));
     }
     std::string context;
     if (parser_.context != nullptr)
-      context = absl::StrCat(" ", parser_.context, " from line ", parser_.context_mark.line + 1);
+      context = absl::StrCat(" ", parser_.context, " from line ", FileLine(parser_.context_mark.line));
     if (absl::StartsWith(problem, "found character that cannot")) context += "; YAML allows no tabs in indentation";
-    return Fail(parser_.problem_mark.line + 1, absl::StrCat("not valid YAML or JSON: ", problem, context));
+    return Fail(FileLine(parser_.problem_mark.line), absl::StrCat("not valid YAML or JSON: ", problem, context));
   }
 
   bool Copy(const Node& from, Node& to) {
@@ -168,6 +175,7 @@ class YamlReader {
     const bool resolve = tag.empty() ? scalar.style == YAML_PLAIN_SCALAR_STYLE : tag != YAML_STR_TAG;
     node.value = resolve ? Resolve(Scalar()) : json(Scalar());
     node.weight += scalar.length;
+    node.lines.literal = scalar.style == YAML_LITERAL_SCALAR_STYLE;
     return true;
   }
 
@@ -240,6 +248,7 @@ class YamlReader {
 
   absl::string_view text_;
   const YamlOptions& options_;
+  const Lines* host_;
   yaml_parser_t parser_{};
   yaml_event_t event_{};
   std::map<std::string, Node> anchors_;
@@ -281,17 +290,8 @@ void Emit(const json& value, yaml_emitter_t& emitter) {
   yaml_emitter_emit(&emitter, &event);
 }
 
-int AppendTo(void* text, unsigned char* bytes, size_t size) {
-  static_cast<std::string*>(text)->append(Chars(bytes), size);
-  return 1;
-}
-
-}  // namespace
-
-const json& Document::value() const { return root_->value; }
-
-int Document::LineOf(absl::string_view path) const {
-  const Lines* at = &root_->lines;
+const Lines& FindLines(const Lines& root, absl::string_view path) {
+  const Lines* at = &root;
   while (!path.empty()) {
     // Keys may hold dots, so the longest one that fits is the step.
     const Lines* next = nullptr;
@@ -304,7 +304,22 @@ int Document::LineOf(absl::string_view path) const {
     at = next;
     path = absl::StripPrefix(path.substr(next->name.size()), ".");
   }
-  return at->line;
+  return *at;
+}
+
+int AppendTo(void* text, unsigned char* bytes, size_t size) {
+  static_cast<std::string*>(text)->append(Chars(bytes), size);
+  return 1;
+}
+
+}  // namespace
+
+const json& Document::value() const { return root_->value; }
+
+int Document::LineOf(absl::string_view path) const { return FindLines(root_->lines, path).line; }
+
+absl::StatusOr<std::vector<Document>> Document::ReadEmbedded(absl::string_view path, absl::string_view text) const {
+  return YamlReader(text, {}, &FindLines(root_->lines, path)).ReadAll();
 }
 
 absl::StatusOr<std::vector<Document>> ReadDocuments(absl::string_view text, const YamlOptions& options) {

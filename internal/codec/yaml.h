@@ -23,6 +23,9 @@ class Document {
   // The line, from 1, of the value at `path` (see errors.h), or of its nearest ancestor that exists.
   int LineOf(absl::string_view path) const;
 
+  // Reads the documents in `text`, the string at `path`, as a ConfigMap holds them. Their lines are this file's.
+  absl::StatusOr<std::vector<Document>> ReadEmbedded(absl::string_view path, absl::string_view text) const;
+
  private:
   std::shared_ptr<const Node> root_;
 };

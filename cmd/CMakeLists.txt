@@ -1,0 +1,6 @@
+evenkeel_library(cmd PRIVATE_DEPS convert)
+
+add_executable(evenkeel main.cc)
+target_link_libraries(evenkeel PRIVATE cmd CLI11::CLI11)
+target_compile_definitions(evenkeel PRIVATE EVENKEEL_VERSION="${PROJECT_VERSION}")
+set_target_properties(evenkeel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
