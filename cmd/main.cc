@@ -22,7 +22,7 @@ void AddConvert(CLI::App& app, int& code) {
   const auto [command, options] =
       AddCommand(app, "convert", "Turn a kubernetes-sigs/descheduler policy into Evenkeel's resources", Convert, code);
   command
-      ->add_option("FILE,-f,--filename", options->file,
+      ->add_option("FILE", options->file,
                    "A DeschedulerPolicy, its ConfigMap, Helm values or a KubeDescheduler; - for standard input")
       ->required();
   command->add_option("--mode", options->mode, "The converted policy's mode")

@@ -17,15 +17,20 @@ namespace {
 
 using nlohmann::json;
 
+// Whether `holds` is true of each threshold and the target threshold in the same place.
+template <typename Predicate>
+bool EachThreshold(const json& self, Predicate holds) {
+  return std::ranges::equal(self["thresholds"].get_ref<const json::object_t&>(),
+                            self["targetThresholds"].get_ref<const json::object_t&>(), holds);
+}
+
 bool SameResources(const json& self) {
-  const auto& low = self["thresholds"].get_ref<const json::object_t&>();
-  const auto& high = self["targetThresholds"].get_ref<const json::object_t&>();
-  return std::ranges::equal(low, high, [](const auto& a, const auto& b) { return a.first == b.first; });
+  return EachThreshold(self, [](const auto& low, const auto& high) { return low.first == high.first; });
 }
 
 bool ThresholdsInOrder(const json& self) {
   return self.value("useDeviationThresholds", false) ||
-         std::ranges::equal(self["thresholds"], self["targetThresholds"], std::less_equal<json>());
+         EachThreshold(self, [](const auto& low, const auto& high) { return low.second <= high.second; });
 }
 
 bool ResourcesSuitSource(const json& self) {
