@@ -14,9 +14,7 @@ function(evenkeel_e2e_program name)
   cmake_parse_arguments(arg "" "" "DEPS" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
   evenkeel_test_program(${name} SOURCES ${sources} DEPS e2e_harness ${arg_DEPS})
-  if(TARGET evenkeel)
-    add_dependencies(${name} evenkeel)
-  endif()
+  add_dependencies(${name} evenkeel)
 endfunction()
 
 # evenkeel_e2e_test(NAME [SHARDS N] [DEPS ...]): the same, run by CTest as N shards with a control plane each.

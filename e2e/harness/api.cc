@@ -7,6 +7,20 @@
 #include "internal/kube/client.h"
 
 namespace evenkeel::e2e {
+namespace {
+
+Reply ToReply(absl::StatusOr<kube::HttpResponse> response) {
+  if (!response.ok()) return {0, response.status().ToString()};
+  return {response->code, std::move(response->body)};
+}
+
+}  // namespace
+
+Reply HttpGet(int port, const std::string& path) {
+  const auto transport = kube::NewHttpTransport({.url = absl::StrCat("http://127.0.0.1:", port)});
+  if (!transport.ok()) throw HarnessError(transport.status().ToString());
+  return ToReply((*transport)->Send({.target = path}, {}));
+}
 
 Api::Api(const std::string& kubeconfig) {
   const absl::StatusOr<kube::Config> config = kube::LoadConfig({.kubeconfig = kubeconfig});
@@ -21,14 +35,12 @@ Api::~Api() = default;
 Reply Api::Send(const std::string& method, const std::string& path, const std::string& body,
                 const std::string& content_type) {
   // Callers poll by themselves, more often than the client's back-off would.
-  absl::StatusOr<kube::HttpResponse> response = client_->Send({.method = method,
-                                                               .target = path,
-                                                               .body = body,
-                                                               .content_type = content_type,
-                                                               .attempts = 1,
-                                                               .rate_limited = false});
-  if (!response.ok()) return {0, response.status().ToString()};
-  return {response->code, std::move(response->body)};
+  return ToReply(client_->Send({.method = method,
+                                .target = path,
+                                .body = body,
+                                .content_type = content_type,
+                                .attempts = 1,
+                                .rate_limited = false}));
 }
 
 Json Api::Call(const std::string& method, const std::string& path, const std::string& body,
@@ -50,6 +62,8 @@ Json Api::Get(const std::string& path) { return Call("GET", path, ""); }
 Json Api::List(const std::string& collection) { return std::move(Get(collection).at("items")); }
 
 Json Api::Create(const std::string& collection, const Json& object) { return Call("POST", collection, object.dump()); }
+
+Json Api::Put(const std::string& path, const Json& object) { return Call("PUT", path, object.dump()); }
 
 Json Api::Patch(const std::string& path, const Json& patch, const std::string& content_type) {
   return Call("PATCH", path, patch.dump(), content_type);

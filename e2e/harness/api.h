@@ -28,6 +28,9 @@ struct Reply {
   bool ok() const { return code >= 200 && code < 300; }
 };
 
+// A plain HTTP request to a loopback port, such as the operator's probes or metrics.
+Reply HttpGet(int port, const std::string& path);
+
 // Kubernetes' API in JSON, by path: much quicker than a kubectl process for each request. Thread-safe.
 class Api {
  public:
@@ -41,6 +44,7 @@ class Api {
   Json Get(const std::string& path);
   Json List(const std::string& collection);  // The items.
   Json Create(const std::string& collection, const Json& object);
+  Json Put(const std::string& path, const Json& object);
   Json Patch(const std::string& path, const Json& patch, const std::string& content_type = kMergePatch);
   // Deletes an object or a whole collection at once, with no grace period. What is gone already is no error.
   void Delete(const std::string& path);

@@ -10,24 +10,6 @@
 namespace evenkeel::e2e {
 namespace {
 
-constexpr char kOperatorRights[] = R"(
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: e2e-operator}
-rules:
-  - {apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch]}
-  - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
-  - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [create, patch]}
-  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create, update]}
-  - {apiGroups: [descheduling.evenkeel.dev], resources: ["*/status"], verbs: [update, patch]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata: {name: e2e-operator}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: e2e-operator}
-subjects: [{kind: Group, name: evenkeel-operators}]
-)";
-
 std::string ControllersPath(const std::string& kind) {
   return absl::StrCat("/apis/apps/v1/namespaces/default/", absl::AsciiStrToLower(kind), "s");
 }
@@ -36,11 +18,22 @@ std::string NodePath(const std::string& node) { return absl::StrCat(kNodesPath, 
 
 }  // namespace
 
+Json OperatorRules() {
+  return Yaml(R"(
+- {apiGroups: ["", apps, batch, policy, storage.k8s.io, scheduling.k8s.io, resource.k8s.io, descheduling.evenkeel.dev, metrics.k8s.io], verbs: [get, list, watch],
+   resources: [pods, nodes, namespaces, services, replicationcontrollers, persistentvolumes, persistentvolumeclaims, replicasets, deployments, statefulsets, daemonsets, jobs, cronjobs, poddisruptionbudgets, storageclasses, csinodes, csidrivers, volumeattachments, priorityclasses, resourceclaims, deschedulingpolicies, deschedulingprofiles]}
+- {apiGroups: [""], resources: [pods/eviction, events], verbs: [create]}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
+- {apiGroups: [descheduling.evenkeel.dev], resources: [deschedulingpolicies/status, deschedulingprofiles/status], verbs: [get, update]}
+)");
+}
+
 Cluster::Cluster(ControlPlaneOptions options) : ControlPlane(std::move(options)), kubelets_(Kubeconfig(kKubeletUser)) {}
 
 void Cluster::InstallEvenkeel() {
   if (installed_) return;
-  std::string manifests = kOperatorRights;
+  Grant({{"kind", "Group"}, {"name", kOperatorGroup}}, OperatorRules());
+  std::string manifests;
   for (const auto& file : std::filesystem::directory_iterator(SourcePath("crds"))) {
     if (file.path().stem() != "kustomization") absl::StrAppend(&manifests, "\n---\n", ReadFile(file));
   }

@@ -11,6 +11,9 @@ namespace evenkeel::e2e {
 inline constexpr char kZoneLabel[] = "topology.kubernetes.io/zone";
 inline constexpr char kHostLabel[] = "kubernetes.io/hostname";
 
+// The RBAC rules that an installation gives the operator.
+Json OperatorRules();
+
 // A control plane with simulated kubelets. Workloads live in the namespace `default`.
 // Descriptions of nodes and workloads are those of scenario files (see e2e/scenarios/README.md).
 class Cluster : public ControlPlane {

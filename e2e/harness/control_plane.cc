@@ -119,6 +119,16 @@ void ControlPlane::StartApiServer() {
   WaitForComponent("kube-apiserver", *api_server_, [&] { return api_->Send("GET", "/readyz").ok(); });
 }
 
+void ControlPlane::Grant(const Json& subject, const Json& rules) {
+  const std::string name = "e2e-" + subject.value("name", "");
+  const Json metadata = {{"name", name}};
+  const Json binding = {{"metadata", metadata},
+                        {"roleRef", {{"kind", "ClusterRole"}, {"name", name}}},
+                        {"subjects", Json::array({subject})}};
+  api_->Put("/apis/rbac.authorization.k8s.io/v1/clusterroles/" + name, {{"metadata", metadata}, {"rules", rules}});
+  api_->Put("/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/" + name, binding);
+}
+
 void ControlPlane::KillApiServer() { api_server_->Kill(); }
 
 void ControlPlane::ConfigureScheduler(const std::string& config) {

@@ -64,6 +64,9 @@ class ControlPlane {
   void Apply(const std::string& manifests) const;
   void ApplyObjects(const Json& objects) const;
 
+  // Makes these RBAC rules the only ones of the subject, a {kind, name}, in all namespaces.
+  void Grant(const Json& subject, const Json& rules);
+
   // Restarts the scheduler, unless it has this scheduler_config already.
   void ConfigureScheduler(const std::string& config);
   void KillApiServer();

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "e2e/harness/cluster.h"
 #include "e2e/harness/objects.h"
 
 namespace evenkeel::e2e {
@@ -41,6 +42,14 @@ Json ZoneRecovery(const std::string& changes) {
       Yaml("pipeline: [removePodsViolatingTopologySpreadConstraint: {constraints: [ScheduleAnyway]}]");
   scenario.merge_patch(Yaml(changes));
   return scenario;
+}
+
+Json SpreadWorkload(const std::string& name, const std::string& placed, const std::string& when_unsatisfiable) {
+  const Json constraint = {{"maxSkew", 1},
+                           {"topologyKey", kZoneLabel},
+                           {"whenUnsatisfiable", when_unsatisfiable},
+                           {"labelSelector", {{"matchLabels", {{"app", name}}}}}};
+  return {{"placed", Yaml(placed)}, {"spec", {{"topologySpreadConstraints", Json::array({constraint})}}}};
 }
 
 ControlPlaneOptions ScenarioControlPlane(const Json& scenario) {

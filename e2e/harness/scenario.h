@@ -17,6 +17,10 @@ Json LoadScenario(const std::string& name);
 // 0 pods on n1, n2 and n3, which is down, so it takes five evictions.
 Json ZoneRecovery(const std::string& changes = "{}");
 
+// A workload's description with a spread constraint over zones. `placed` is YAML.
+Json SpreadWorkload(const std::string& name, const std::string& placed,
+                    const std::string& when_unsatisfiable = "ScheduleAnyway");
+
 // The control plane that the scenario needs.
 ControlPlaneOptions ScenarioControlPlane(const Json& scenario);
 
