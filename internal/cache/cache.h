@@ -83,6 +83,7 @@ class Cache {
 
  private:
   class Feed;
+  void ForEachFeed(absl::FunctionRef<void(Feed&)> visit) const;
 
   kube::Client& client_;
   const Options options_;

@@ -13,6 +13,7 @@ namespace evenkeel::kube {
 namespace {
 
 constexpr int kMaxCauses = 16;
+constexpr char kRetryAfterKey[] = "evenkeel.dev/retry-after";
 constexpr absl::Duration kLongestRetryAfter = absl::Minutes(5);
 
 bool ParseStatus(const HttpResponse& response, wire::Status& status) {
@@ -63,7 +64,17 @@ const ApiError::Cause* ApiError::FindCause(absl::string_view cause_reason) const
 }
 
 absl::Status ApiError::ToStatus() const {
-  return {CodeOf(*this), message.empty() ? absl::StrCat("HTTP ", code) : absl::StrCat(message, " (HTTP ", code, ")")};
+  absl::Status status(CodeOf(*this),
+                      message.empty() ? absl::StrCat("HTTP ", code) : absl::StrCat(message, " (HTTP ", code, ")"));
+  if (retry_after > absl::ZeroDuration())
+    status.SetPayload(kRetryAfterKey, absl::Cord(absl::FormatDuration(retry_after)));
+  return status;
+}
+
+absl::Duration RetryAfter(const absl::Status& status) {
+  absl::Duration delay;
+  const absl::optional<absl::Cord> payload = status.GetPayload(kRetryAfterKey);
+  return payload && absl::ParseDuration(std::string(*payload), &delay) ? delay : absl::ZeroDuration();
 }
 
 ApiError DecodeApiError(const HttpResponse& response) {

@@ -31,6 +31,9 @@ struct ApiError {
   absl::Status ToStatus() const;
 };
 
+// How long the server asked us to wait, in an error from ApiError::ToStatus. Zero if it did not.
+absl::Duration RetryAfter(const absl::Status& status);
+
 // Reads a Status in protobuf or JSON. Any other body is taken as the message.
 ApiError DecodeApiError(const HttpResponse& response);
 

@@ -141,14 +141,17 @@ class Connections : public std::enable_shared_from_this<Connections> {
     if (const auto it = running_.find(&mailbox); it != running_.end()) it->second.sink->Resume();
   }
 
-  void Cancel(const Mailbox& mailbox) {
-    if (const auto it = running_.find(&mailbox); it != running_.end()) it->second.cancellation.cancel();
-    Resume(mailbox);
+  void Cancel(const Mailbox& mailbox, bool timed_out) {
+    const auto it = running_.find(&mailbox);
+    if (it == running_.end()) return;
+    if (timed_out) DropIdleConnections();
+    it->second.cancellation.cancel();
+    it->second.sink->Resume();
   }
 
   void SetTls(TlsSettings tls) {
     tls_ = std::move(tls);
-    client_.reset();
+    DropIdleConnections();
   }
 
   void Close() {
@@ -221,10 +224,12 @@ class Connections : public std::enable_shared_from_this<Connections> {
     return out;
   }
 
+  // What broke one connection has likely broken the idle ones, and each would cost a request to find out.
+  void DropIdleConnections() { client_.reset(); }
+
   void Finish(Mailbox& mailbox, const std::string& failure) {
+    if (!failure.empty() && !running_[&mailbox].cancellation.get_token().is_canceled()) DropIdleConnections();
     running_.erase(&mailbox);
-    // What broke one connection has likely broken the idle ones, and each would cost a request to find out.
-    if (!failure.empty()) client_.reset();
     mailbox.Finish(failure);
     if (closing_) Close();
   }
@@ -254,7 +259,8 @@ class Exchange final : public HttpStream {
 
   ~Exchange() override {
     if (!mailbox_->Abandon()) return;
-    OnHttpThread([connections = connections_, mailbox = mailbox_] { connections->Cancel(*mailbox); });
+    OnHttpThread(
+        [connections = connections_, mailbox = mailbox_] { connections->Cancel(*mailbox, mailbox->overdue()); });
   }
 
   absl::Status AwaitHead() {

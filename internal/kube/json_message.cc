@@ -11,6 +11,7 @@
 #include "internal/kube/documents.h"
 #include "internal/kube/proto/meta.pb.h"
 #include "internal/kube/status_macros.h"
+#include "internal/model/resources.h"
 
 namespace evenkeel::kube {
 namespace {
@@ -38,31 +39,20 @@ absl::Status FillTime(const rapidjson::Value& json, wire::Time& out) {
   return absl::OkStatus();
 }
 
-absl::Status FillIntOrString(const rapidjson::Value& json, wire::IntOrString& out) {
-  if (json.IsInt()) {
-    out.set_int_val(json.GetInt());
-  } else if (json.IsString()) {
-    out.set_type(1);
-    out.set_str_val(ScalarText(json));
-  } else {
-    return Expected("a whole number or text");
-  }
-  return absl::OkStatus();
-}
-
 absl::Status FillField(const rapidjson::Value& json, const FieldDescriptor& field, Message& message);
 
 absl::Status FillObject(const rapidjson::Value& json, Message& message) {
   const google::protobuf::Descriptor* type = message.GetDescriptor();
   if (type == wire::Time::descriptor()) return FillTime(json, static_cast<wire::Time&>(message));
-  if (type == wire::IntOrString::descriptor()) return FillIntOrString(json, static_cast<wire::IntOrString&>(message));
   if (type == wire::RawJson::descriptor()) {
     static_cast<wire::RawJson&>(message).set_text(ToJson(json));
     return absl::OkStatus();
   }
   if (type == wire::Quantity::descriptor()) {
-    if (!json.IsString() && !json.IsNumber()) return Expected("a quantity");
-    static_cast<wire::Quantity&>(message).set_text(ScalarText(json));
+    std::string text = ScalarText(json);
+    absl::StripAsciiWhitespace(&text);
+    if (!model::ParseQuantityMilli(text)) return Expected("a quantity such as 100m or 2Gi");
+    static_cast<wire::Quantity&>(message).set_text(std::move(text));
     return absl::OkStatus();
   }
   if (!json.IsObject()) return Expected("a map");

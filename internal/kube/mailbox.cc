@@ -22,7 +22,7 @@ Mailbox::Mailbox(const HttpRequest& request, bool streamed)
 
 bool Mailbox::BeginSending() {
   const std::lock_guard lock(mutex_);
-  if (abandoned_ || std::chrono::steady_clock::now() >= deadline_) return false;
+  if (abandoned_ || overdue()) return false;
   sent_ = true;
   return true;
 }

@@ -19,6 +19,8 @@ class Mailbox {
   // A streamed body is read as it comes, and any other when it is whole.
   Mailbox(const HttpRequest& request, bool streamed);
 
+  bool overdue() const { return std::chrono::steady_clock::now() >= deadline_; }
+
   // For the HTTP thread.
 
   // Asks leave to send the request's body. There is none once the reader has given up or the time is over, so that a

@@ -24,7 +24,10 @@ namespace evenkeel::kube {
 
 // `status` with "context: " before its message.
 inline absl::Status Annotate(const absl::Status& status, absl::string_view context) {
-  return status.ok() ? status : absl::Status(status.code(), absl::StrCat(context, ": ", status.message()));
+  if (status.ok()) return status;
+  absl::Status annotated(status.code(), absl::StrCat(context, ": ", status.message()));
+  status.ForEachPayload([&](absl::string_view key, const absl::Cord& value) { annotated.SetPayload(key, value); });
+  return annotated;
 }
 
 }  // namespace evenkeel::kube
