@@ -14,3 +14,5 @@ foreach(folder api ${folders} controllers cmd e2e)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+include(cmake/Packaging.cmake)

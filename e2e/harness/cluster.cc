@@ -35,7 +35,7 @@ void Cluster::InstallEvenkeel() {
   Grant({{"kind", "Group"}, {"name", kOperatorGroup}}, OperatorRules());
   std::string manifests;
   for (const auto& file : std::filesystem::directory_iterator(SourcePath("crds"))) {
-    if (file.path().stem() != "kustomization") absl::StrAppend(&manifests, "\n---\n", ReadFile(file));
+    if (file.path().extension() == ".yaml") absl::StrAppend(&manifests, "\n---\n", ReadFile(file));
   }
   Kubectl({"apply", "--server-side", "-f", "-"}, manifests);
   WaitFor("the CRDs to be served", [&] {

@@ -11,7 +11,8 @@ add_custom_command(OUTPUT ${descriptors} DEPENDS ${protos}
 add_custom_target(api_descriptors DEPENDS ${descriptors})
 add_dependencies(apigen api_descriptors)
 
-add_custom_target(generate COMMAND apigen write ${descriptors} ${PROJECT_SOURCE_DIR})
+add_custom_target(generate COMMAND apigen write ${descriptors} ${PROJECT_SOURCE_DIR}
+  COMMAND ${PROJECT_SOURCE_DIR}/hack/manifests.sh)
 if(BUILD_TESTING)
   add_test(NAME generated_files COMMAND apigen check ${descriptors} ${PROJECT_SOURCE_DIR})
   set_tests_properties(generated_files PROPERTIES LABELS unit)
