@@ -30,7 +30,7 @@ lint: ## Check formatting and run clang-tidy
 	hack/install-packages.sh build lint
 	hack/lint.sh
 
-generate: configure ## Regenerate the CRDs and the API reference from api/
+generate: configure ## Regenerate the CRDs, the API reference and the install manifests
 	cmake --build build -j $(JOBS) --target generate
 
 sanitize: sanitize-address sanitize-thread ## Run all tests under ASan with UBSan, then under TSan

@@ -2,6 +2,7 @@
 
 CONTAINER_TOOL ?= docker
 PREFIX ?= /usr/local
+DIST ?= build/dist
 
 # $(call need,VARIABLE)
 need = $(if $($(1)),,$(error Set $(1), as in: make $@ $(1)=registry.example.com/NAME:TAG))
@@ -16,19 +17,18 @@ image: ## Build the operator's image and push it (IMG=...)
 
 dist: ## Write install.yaml, the OLM bundle and the catalog for your image into build/dist (IMG=...)
 	$(call need,IMG)
-	@command -v jq >/dev/null || hack/install-packages.sh manifests
-	hack/manifests.sh dist build/dist '$(IMG)' '$(BUNDLE_IMG)'
+	hack/manifests.sh dist $(DIST) '$(IMG)' '$(BUNDLE_IMG)'
 
 deploy: dist ## Install the operator into kubectl's current cluster (IMG=...)
-	kubectl apply --server-side --force-conflicts --filename build/dist/install.yaml
+	kubectl apply --server-side --force-conflicts --filename $(DIST)/install.yaml
 
 undeploy: ## Remove the operator. The CRDs, your policies and profiles, and the namespace stay
 	kubectl delete --kustomize config/default --selector app.kubernetes.io/name=evenkeel --ignore-not-found
 
 catalog: dist ## Build an OLM catalog's image and push it (IMG=... CATALOG_IMG=...)
 	$(call need,CATALOG_IMG)
-	$(if $(BUNDLE_IMG),$(call publish,$(BUNDLE_IMG),build/dist/bundle))
-	$(call publish,$(CATALOG_IMG),build/dist/catalog)
+	$(if $(BUNDLE_IMG),$(call publish,$(BUNDLE_IMG),$(DIST)/bundle))
+	$(call publish,$(CATALOG_IMG),$(DIST)/catalog)
 
 install: build ## Install evenkeel and kubectl-evenkeel under PREFIX (/usr/local)
 	cmake --install build --strip --prefix '$(PREFIX)'

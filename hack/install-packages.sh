@@ -7,7 +7,9 @@ declare -A groups=(
     libgrpc++-dev libgtest-dev libprotobuf-dev libprotoc-dev libre2-dev libspdlog-dev libssl-dev libyaml-cpp-dev libyaml-dev mold
     ninja-build nlohmann-json3-dev openssl pkg-config prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc
     rapidjson-dev tzdata zlib1g-dev"
-  [test]="prometheus"
+  [test]="curl dpkg-dev file jq prometheus"
+  [manifests]="jq"
+  [package]="dpkg-dev file"
   [lint]="clang clang-format clang-tidy"
   [download]="ca-certificates curl"
 )
