@@ -20,14 +20,15 @@ void AddRule(json& schema, const std::string& cel, const std::string& message) {
   schema["x-kubernetes-validations"].push_back({{"rule", cel}, {"message", message}});
 }
 
-// A CEL list that says of each key whether it is set, in the sense of codec::IsSet.
+// A CEL list that says of each key whether it is set and not empty.
 template <typename Keys>
 std::string WhichAreSet(const Descriptor& type, const Keys& keys) {
   std::vector<std::string> tests;
   tests.reserve(keys.size());
   for (const std::string& key : keys) {
-    const bool list = codec::FindKey(type, key)->is_repeated();
-    tests.push_back(absl::Substitute(list ? "has(self.$0) && size(self.$0) > 0" : "has(self.$0)", key));
+    const Field& field = *codec::FindKey(type, key);
+    const bool sized = field.is_repeated() || field.type() == Field::TYPE_STRING;
+    tests.push_back(absl::Substitute(sized ? "has(self.$0) && size(self.$0) > 0" : "has(self.$0)", key));
   }
   return absl::StrCat("[", absl::StrJoin(tests, ", "), "]");
 }

@@ -3,6 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "internal/convert/formats.pb.h"
 
 namespace evenkeel::convert {
 namespace {
@@ -38,7 +39,12 @@ absl::Status ReadArgs(json args, const std::string& path, codec::Message& messag
     args.erase("kind");
   }
   DropEmptyStrings(args, *message.GetDescriptor());
-  return ReadChecked(args, message, {.path = path, .advise = AdviseOnArgument});
+  const auto advise = [](absl::string_view key) {
+    const std::string advice = AdviseOnArgument(key);
+    const bool of_policy = codec::FindKey(*formats::Policy::descriptor(), std::string(key)) != nullptr;
+    return advice.empty() && of_policy ? "it belongs at the top level of the policy" : advice;
+  };
+  return ReadChecked(args, message, {.path = path, .advise = advise});
 }
 
 // Moves the arguments that we spell differently to our spelling.
