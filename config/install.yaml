@@ -930,8 +930,8 @@ spec:
                     type: object
                     x-kubernetes-validations:
                     - message: set only one of value and name
-                      rule: '[has(self.value), has(self.name)].filter(set, set).size()
-                        <= 1'
+                      rule: '[has(self.value), has(self.name) && size(self.name) >
+                        0].filter(set, set).size() <= 1'
                 type: object
               mode:
                 description: 'Holds this profile back: the stricter of this mode and
@@ -1402,8 +1402,9 @@ spec:
                             type: object
                             x-kubernetes-validations:
                             - message: set at least one of type, status, reason, minTimeSinceLastTransitionSeconds
-                              rule: true in [has(self.type), has(self.status), has(self.reason),
-                                has(self.minTimeSinceLastTransitionSeconds)]
+                              rule: true in [has(self.type) && size(self.type) > 0,
+                                has(self.status) && size(self.status) > 0, has(self.reason)
+                                && size(self.reason) > 0, has(self.minTimeSinceLastTransitionSeconds)]
                           maxItems: 32
                           type: array
                           x-kubernetes-list-type: atomic

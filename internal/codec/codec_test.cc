@@ -71,7 +71,7 @@ TEST(ApplyDefaults, FillsAnEmptyPolicy) {
 mode: DryRun
 scheduler:
   schedulerNames:
-  - default-scheduler
+    - default-scheduler
   scoring: LeastAllocated
 triggers:
   maxDelay: 5m

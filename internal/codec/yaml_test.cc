@@ -55,7 +55,10 @@ TEST(ReadDocuments, OwnKeysBeatMergedOnesAndEarlierMergesBeatLater) {
 TEST(ReadDocuments, NamesTheLineOfAFault) {
   const std::pair<std::string, std::string> cases[] = {
       {"a: 1\nb: 2\na: 3", "line 3: the key \"a\" appears twice"},
-      {"a:\n\tb: 1", "line 2: not valid YAML"},
+      {"a:\n\tb: 1", "no tabs in indentation"},
+      {"```yaml\na: 1", "remove the Markdown fence"},
+      {"a:\u00A0b\nc: d", "replace the non-breaking spaces"},
+      {"? " + std::string(kMaxKeyBytes + 1, 'k') + "\n: 1", "line 1: a key is over 4096 bytes"},
       {"a: 1\nb: \"open", "line 2: not valid YAML"},
       {"a: 1\nb: caf\xE9 au lait", "line 2: invalid trailing UTF-8 octet"},
       {"a: &self [*self]", "line 1: no anchor \"self\""},
@@ -110,16 +113,17 @@ TEST(WriteYaml, QuotesWhatAReaderWouldTakeForSomethingElse) {
        {"", "true", "no", "y", "null", "~", "1", "010", "1e3", "0o7", "0b1", "1:30", "2027-01-04", ".inf", "<<"}) {
     EXPECT_EQ(WriteYaml({{"key", text}}), absl::StrCat("key: \"", text, "\"\n"));
   }
-  EXPECT_EQ(WriteYaml(json::parse(R"({"b": ["5m", 25, true], "a": {}})")), "a: {}\nb:\n- 5m\n- 25\n- true\n");
+  EXPECT_EQ(WriteYaml(json::parse(R"({"b": ["5m", 25, true], "a": {}})")), "a: {}\nb:\n  - 5m\n  - 25\n  - true\n");
 }
 
 TEST(WriteYaml, KeepsAnyTextAsText) {
   for (const char* text :
-       {"a: b", "#x", "*x", "- x", " x ", "x\ny\n", "x\n\n", "\x1b[2J", "\"'", "é☃", "---", "a\r\nb"}) {
+       {"a: b",       "#x",  "*x", "- x", " x ", "x\ny\n", "x\n\n", "\x1b[2J", "\"'", "é☃😀",   "\x7f",
+        "a \u2028 b", "? x", "?",  "a:",  "-",   "a #b",   "%",     "@",       "---", "a\r\nb"}) {
     const json value = {{text, text}};
     EXPECT_EQ(ReadAsJson(WriteYaml(value)), json::array({value}).dump());
   }
-  EXPECT_EQ(WriteYaml({{"key", "a\xFF"}}), "key: a\uFFFD\n");
+  EXPECT_EQ(WriteYaml({{"key", "a\xFF"}}), "key: \"a\\ufffd\"\n");
 }
 
 }  // namespace

@@ -21,6 +21,9 @@ namespace {
 
 constexpr size_t kLongestName = 57;  // With a number after it, still a label's value.
 constexpr size_t kMostResources = 1000;
+constexpr size_t kMostEntries = 10'000;  // Documents, Lists' items and ConfigMaps' keys together.
+constexpr int kMostEmbeddedPolicies = 16;
+constexpr int kDeepestHelmValues = 8;
 
 // "My_Default Profile" becomes my-default-profile, and "PodLifeTime" pod-life-time. A valid name stays as it is.
 std::string ObjectName(std::string name) {
@@ -58,11 +61,11 @@ struct Located {
 };
 
 // The chart's values: the document itself, or a part of an umbrella chart's values or of a GitOps tool's release.
-Located FindHelmValues(const json& value, const std::string& path) {
-  if (!value.is_object()) return {};
+Located FindHelmValues(const json& value, const std::string& path, int depth = 0) {
+  if (!value.is_object() || depth > kDeepestHelmValues) return {};
   if (value.contains("deschedulerPolicy")) return {&value, path};
   for (const auto& [key, child] : value.get_ref<const json::object_t&>()) {
-    if (Located found = FindHelmValues(child, KeyPath(path, key)); found.value != nullptr) return found;
+    if (Located found = FindHelmValues(child, KeyPath(path, key), depth + 1); found.value != nullptr) return found;
   }
   return {};
 }
@@ -75,7 +78,8 @@ class FileConverter {
   absl::StatusOr<Resources> Run() {
     if (auto status = AddDocuments(codec::ReadDocuments(input_.text)); !status.ok()) return status;
     if (out_.policies.empty() && out_.profiles.empty()) {
-      return absl::InvalidArgumentError(absl::StrCat(input_.name, ": holds no policy; expected ", kExpected));
+      const std::string why = out_.notes.empty() ? input_.name + ": holds no policy" : out_.notes.front();
+      return absl::InvalidArgumentError(absl::StrCat(why, "; expected ", kExpected));
     }
     return std::move(out_);
   }
@@ -98,12 +102,22 @@ class FileConverter {
     if (noted_.insert(text).second) out_.notes.push_back(Place(document, path) + text);
   }
 
+  absl::Status PastLimit(size_t limit, absl::string_view what) const {
+    return absl::InvalidArgumentError(absl::StrCat(input_.name, ": holds more than the limit of ", limit, " ", what));
+  }
+
+  absl::Status CountEntries(size_t count) {
+    entries_ += count;
+    return entries_ <= kMostEntries ? absl::OkStatus() : PastLimit(kMostEntries, "objects and ConfigMap keys");
+  }
+
   absl::Status AddDocuments(const absl::StatusOr<std::vector<codec::Document>>& documents) {
     if (!documents.ok()) {
       absl::string_view message = documents.status().message();
       const bool has_line = absl::ConsumePrefix(&message, "line ");
       return absl::InvalidArgumentError(absl::StrCat(input_.name, has_line ? ":" : ": ", message));
     }
+    if (auto status = CountEntries(documents->size()); !status.ok()) return status;
     for (const codec::Document& document : *documents) {
       if (auto status = AddObject(document, document.value(), ""); !status.ok()) return status;
     }
@@ -111,16 +125,15 @@ class FileConverter {
   }
 
   absl::Status AddObject(const codec::Document& document, const json& object, const std::string& path) {
-    if (out_.policies.size() + out_.profiles.size() >= kMostResources) {
-      return Locate(document,
-                    ErrorAt(path, absl::StrCat("the file is past the limit of ", kMostResources, " resources")));
-    }
     const std::string kind = TextOf(object, "kind");
     if (kind == "ConfigMap" && !in_config_map_) return AddConfigMap(document, object, path);
     if (!absl::EndsWith(kind, "List") || !Child(object, "items").is_array()) {
-      return Locate(document, AddSingle(document, object, path));
+      if (auto status = AddSingle(document, object, path); !status.ok()) return Locate(document, status);
+      const bool fits = out_.policies.size() + out_.profiles.size() <= kMostResources;
+      return fits ? absl::OkStatus() : PastLimit(kMostResources, "policies and profiles");
     }
     const json& items = object["items"];
+    if (auto status = CountEntries(items.size()); !status.ok()) return status;
     for (size_t i = 0; i < items.size(); ++i) {
       if (auto status = AddObject(document, items[i], ItemPath(KeyPath(path, "items"), i)); !status.ok()) return status;
     }
@@ -129,6 +142,7 @@ class FileConverter {
 
   absl::Status AddConfigMap(const codec::Document& document, const json& object, const std::string& path) {
     const json& data = Child(object, "data");
+    if (auto status = CountEntries(data.size()); !status.ok()) return status;
     for (auto entry = data.begin(); data.is_object() && entry != data.end(); ++entry) {
       const std::string at = KeyPath(KeyPath(path, "data"), entry.key());
       if (!entry->is_string()) {
@@ -140,6 +154,7 @@ class FileConverter {
              absl::StrCat("the ConfigMap's key ", codec::Quote(entry.key()), " holds no policy, so it is skipped"));
         continue;
       }
+      if (++embedded_ > kMostEmbeddedPolicies) return PastLimit(kMostEmbeddedPolicies, "policies in ConfigMaps");
       in_config_map_ = true;
       absl::Status status = AddDocuments(document.ReadEmbedded(at, text));
       in_config_map_ = false;
@@ -174,6 +189,8 @@ class FileConverter {
       Note(document, path,
            absl::StrCat("objects of kind ", codec::Quote(kind), " hold no policy, so they are skipped"));
       return absl::OkStatus();
+    } else if (!version.empty()) {
+      return ErrorAt(KeyPath(path, "kind"), "is required");
     } else {
       return ErrorAt(path, absl::StrCat("not a policy; expected ", kExpected));
     }
@@ -225,6 +242,8 @@ class FileConverter {
   std::string mode_;
   Resources out_;
   std::set<std::string> noted_;
+  size_t entries_ = 0;
+  int embedded_ = 0;
   bool in_config_map_ = false;
 };
 

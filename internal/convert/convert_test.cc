@@ -288,6 +288,8 @@ TEST(Convert, RefusesMistakesWithTheLineAndTheMend) {
     std::string text, place, mend;
   } cases[] = {
       {"", "f: ", "holds no policy"},
+      {"apiVersion: v1\nkind: Configmap", "f:1: ", "kind \"Configmap\""},
+      {"apiVersion: v1\ndata: {}", "f:1: ", "kind: is required"},
       {"just words", "f:1: ", "not a policy"},
       {kV2 + kDuplicates + "\n---\nmaxNoOfPodsToEvictTotal: 1", "f:5: ", "not a policy"},
       {"apiVersion: descheduler/v1alpha2\nkind: DeschedularPolicy", "f:2: ", "did you mean \"DeschedulerPolicy\""},
@@ -328,6 +330,15 @@ TEST(Convert, RefusesMistakesWithTheLineAndTheMend) {
   for (const auto& c : cases) {
     EXPECT_THAT(Result(c.text).error, testing::AllOf(testing::StartsWith(c.place), HasSubstr(c.mend))) << c.text;
   }
+}
+
+TEST(Convert, RefusesFilesPastItsLimits) {
+  const auto documents = [](int count, const std::string& text) {
+    return absl::StrJoin(std::vector<std::string>(count, text), "\n---\n");
+  };
+  EXPECT_THAT(Result(documents(10'001, "{apiVersion: v1, kind: Pod}")).error, HasSubstr("limit of 10000 objects"));
+  EXPECT_THAT(Result(documents(501, kDuplicates)).error, HasSubstr("limit of 1000 policies and profiles"));
+  EXPECT_THAT(Result(documents(17, "{kind: ConfigMap, data: {policy.yaml: ''}}")).error, HasSubstr("limit of 16"));
 }
 
 TEST(Load, AppliesDefaultsToEverySample) {

@@ -1,5 +1,3 @@
-#include "internal/codec/yaml.h"
-
 #include <re2/re2.h>
 #include <yaml.h>
 
@@ -9,12 +7,13 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/algorithm/container.h"
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "internal/codec/errors.h"
+#include "internal/codec/yaml.h"
 
 namespace evenkeel::codec {
 namespace {
@@ -77,6 +76,19 @@ json Resolve(const std::string& text) {
 
 const char* Chars(const yaml_char_t* text) { return reinterpret_cast<const char*>(text); }
 
+// Names what pasted text often holds and an editor hardly shows, on the faulty line (from 0) or the one before it.
+std::string HintOnSyntax(absl::string_view text, size_t faulty) {
+  size_t index = 0;
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+    if (index++ + 1 < faulty) continue;
+    if (absl::StartsWith(line, "```")) return "; remove the Markdown fence";
+    if (absl::StrContains(line, "\u00A0")) return "; replace the non-breaking spaces with plain ones";
+    if (index <= faulty) continue;
+    return absl::StrContains(line, '\t') ? "; YAML allows no tabs in indentation" : "";
+  }
+  return "";
+}
+
 // Builds documents from libyaml's events. Each Read function starts at its value's first event and ends on its last.
 class YamlReader {
  public:
@@ -131,7 +143,7 @@ class YamlReader {
     std::string context;
     if (parser_.context != nullptr)
       context = absl::StrCat(" ", parser_.context, " from line ", FileLine(parser_.context_mark.line));
-    if (absl::StartsWith(problem, "found character that cannot")) context += "; YAML allows no tabs in indentation";
+    context += HintOnSyntax(text_, parser_.problem_mark.line);
     return Fail(FileLine(parser_.problem_mark.line), absl::StrCat("not valid YAML or JSON: ", problem, context));
   }
 
@@ -210,6 +222,7 @@ class YamlReader {
       if (event_.type != YAML_SCALAR_EVENT)
         return Fail(line, "a key must be plain text; is this an unrendered template?");
       const std::string key = Scalar();
+      if (key.size() > kMaxKeyBytes) return Fail(line, absl::StrCat("a key is over ", kMaxKeyBytes, " bytes long"));
       const bool merge = key == "<<" && event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
       if (node.value.contains(key)) return Fail(line, absl::StrCat("the key ", Quote(key), " appears twice"));
       Node child;
@@ -256,40 +269,6 @@ class YamlReader {
   absl::Status error_;
 };
 
-yaml_scalar_style_t StyleOf(const std::string& text) {
-  // What some reader takes for a date, a time of day, a number in another base, infinity or an operator.
-  static const RE2& ambiguous = *new RE2(
-      R"(\d{4}-\d\d?-\d\d?([Tt ].*)?|[-+]?[\d_]+(:[\d_.]+)+|[-+]?0[box][[:xdigit:]_]+|[-+]?[\d_.]+([eE][-+]?\d+)?|)"
-      R"([-+]?\.(?i:inf|nan)|<<|=)");
-  if (!Resolve(text).is_string() || RE2::FullMatch(text, ambiguous)) return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
-  return absl::StrContains(text, '\n') ? YAML_LITERAL_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE;
-}
-
-void EmitScalar(const std::string& text, yaml_scalar_style_t style, yaml_emitter_t& emitter) {
-  yaml_event_t event;
-  auto* bytes = reinterpret_cast<yaml_char_t*>(const_cast<char*>(text.data()));
-  yaml_scalar_event_initialize(&event, nullptr, nullptr, bytes, static_cast<int>(text.size()), 1, 1, style);
-  yaml_emitter_emit(&emitter, &event);
-}
-
-void Emit(const json& value, yaml_emitter_t& emitter) {
-  if (value.is_string()) {
-    const auto& text = value.get_ref<const std::string&>();
-    return EmitScalar(text, StyleOf(text), emitter);
-  }
-  if (!value.is_structured()) return EmitScalar(value.dump(), YAML_PLAIN_SCALAR_STYLE, emitter);
-  yaml_event_t event;
-  value.is_object() ? yaml_mapping_start_event_initialize(&event, nullptr, nullptr, 1, YAML_BLOCK_MAPPING_STYLE)
-                    : yaml_sequence_start_event_initialize(&event, nullptr, nullptr, 1, YAML_BLOCK_SEQUENCE_STYLE);
-  yaml_emitter_emit(&emitter, &event);
-  for (auto child = value.begin(); child != value.end(); ++child) {
-    if (value.is_object()) EmitScalar(child.key(), StyleOf(child.key()), emitter);
-    Emit(*child, emitter);
-  }
-  value.is_object() ? yaml_mapping_end_event_initialize(&event) : yaml_sequence_end_event_initialize(&event);
-  yaml_emitter_emit(&emitter, &event);
-}
-
 const Lines& FindLines(const Lines& root, absl::string_view path) {
   const Lines* at = &root;
   while (!path.empty()) {
@@ -307,11 +286,6 @@ const Lines& FindLines(const Lines& root, absl::string_view path) {
   return *at;
 }
 
-int AppendTo(void* text, unsigned char* bytes, size_t size) {
-  static_cast<std::string*>(text)->append(Chars(bytes), size);
-  return 1;
-}
-
 }  // namespace
 
 const json& Document::value() const { return root_->value; }
@@ -327,27 +301,6 @@ absl::StatusOr<std::vector<Document>> ReadDocuments(absl::string_view text, cons
     return absl::InvalidArgumentError(absl::StrCat("larger than the limit of ", options.max_bytes >> 20, " MiB"));
   }
   return YamlReader(text, options).ReadAll();
-}
-
-std::string WriteYaml(const json& value) {
-  std::string text;
-  yaml_emitter_t emitter;
-  yaml_emitter_initialize(&emitter);
-  const absl::Cleanup cleanup = [&] { yaml_emitter_delete(&emitter); };
-  yaml_emitter_set_output(&emitter, &AppendTo, &text);
-  yaml_emitter_set_unicode(&emitter, 1);
-  yaml_emitter_set_width(&emitter, -1);
-
-  yaml_event_t event;
-  yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING);
-  yaml_emitter_emit(&emitter, &event);
-  yaml_document_start_event_initialize(&event, nullptr, nullptr, nullptr, 1);
-  yaml_emitter_emit(&emitter, &event);
-  // libyaml takes only valid UTF-8.
-  Emit(json::parse(value.dump(-1, ' ', false, json::error_handler_t::replace)), emitter);
-  yaml_document_end_event_initialize(&event, 1);
-  yaml_emitter_emit(&emitter, &event);
-  return text;
 }
 
 }  // namespace evenkeel::codec
