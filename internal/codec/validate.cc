@@ -143,7 +143,7 @@ absl::Status CheckMessage(const json& self, const Descriptor& type, const std::s
   }
   if (IsChoice(type) && self.empty()) return ErrorAt(path, ChoiceMessage(type));
   const api::MessageRules& rules = RulesOf(type);
-  const auto is_set = [&](const std::string& key) { return self.contains(key) && self[key] != ""; };
+  const auto is_set = [&](const std::string& key) { return self.contains(key) && self[key] != json(""); };
   if (std::ranges::count_if(rules.at_most_one(), is_set) > 1) return ErrorAt(path, AtMostOneMessage(rules));
   if (!rules.at_least_one().empty() && std::ranges::none_of(rules.at_least_one(), is_set)) {
     return ErrorAt(path, AtLeastOneMessage(rules));

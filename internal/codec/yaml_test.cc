@@ -26,8 +26,7 @@ std::string ReadAsJson(absl::string_view text) {
 TEST(ReadDocuments, ReadsFilesAsPeopleSaveThem) {
   for (const std::string& text : std::vector<std::string>{
            "a: [1, b]",
-           "\xEF\xBB\xBF"
-           "a: [1, b]\n",
+           "\uFEFFa: [1, b]\n",
            "a:\r\n- 1\r\n- b\r\n",
            "---\n# Nothing.\n---\na: [1, b] # Note\n...\n---\n",
            "{\n\t\"a\": [1,\n\t\t\"b\"]\n}",

@@ -29,7 +29,7 @@ void DropEmptyStrings(json& value, const codec::Descriptor& type) {
     const auto child = value.find(field->json_name());
     if (child == value.end() || field->is_map()) continue;
     if (field->message_type() != nullptr) DropEmptyStrings(*child, *field->message_type());
-    if (field->type() == codec::Field::TYPE_STRING && !field->is_repeated() && *child == "") value.erase(child);
+    if (field->type() == codec::Field::TYPE_STRING && !field->is_repeated() && *child == json("")) value.erase(child);
   }
 }
 

@@ -55,6 +55,8 @@ Object& AddNamed(std::vector<Object>& objects, const std::string& wanted) {
   return object;
 }
 
+bool HasPolicyKeys(const json& object) { return object.contains("profiles") || object.contains("strategies"); }
+
 struct Located {
   const json* value = nullptr;
   std::string path;
@@ -170,32 +172,33 @@ class FileConverter {
     if (kind == "DeschedulingProfile") return AddOwn(object, path, out_.profiles);
 
     Conversion conversion;
-    absl::Status status;
-    const bool has_policy_keys = object.contains("profiles") || object.contains("strategies");
-    if (kind == "KubeDescheduler") {
-      status = FromOpenShift(object, path, conversion);
-    } else if (kind == "DeschedulerPolicy") {
-      status = FromPolicy(object, version, path, conversion);
-    } else if (const Located values = FindHelmValues(object, path); values.value != nullptr) {
-      status = FromHelmValues(*values.value, values.path, conversion);
-    } else if (kind.empty() && has_policy_keys) {
-      status = FromPolicy(object, version, path, conversion);
-    } else if (absl::StartsWith(version, "deschedul") ||
-               (has_policy_keys && !version.empty() && !absl::StrContains(version, '.'))) {
-      const std::vector<std::string> kinds = {"DeschedulerPolicy", "DeschedulingPolicy", "DeschedulingProfile"};
+    const auto finish = [&](const absl::Status& status) {
+      if (status.ok()) AddConverted(document, conversion, path);
+      return status;
+    };
+    if (kind == "KubeDescheduler") return finish(FromOpenShift(object, path, conversion));
+    const Located values = FindHelmValues(object, path);
+    if (kind == "DeschedulerPolicy" || (kind.empty() && values.value == nullptr && HasPolicyKeys(object))) {
+      return finish(FromPolicy(object, version, path, conversion));
+    }
+    if (values.value != nullptr) return finish(FromHelmValues(*values.value, values.path, conversion));
+    return Skip(document, object, path);
+  }
+
+  // Only what is plainly another Kubernetes object is skipped: anything else may be a policy with a mistake.
+  absl::Status Skip(const codec::Document& document, const json& object, const std::string& path) {
+    const std::string kind = TextOf(object, "kind");
+    const std::string version = TextOf(object, "apiVersion");
+    if (version.empty()) return ErrorAt(path, absl::StrCat("not a policy; expected ", kExpected));
+    if (kind.empty()) return ErrorAt(KeyPath(path, "kind"), "is required");
+    if (absl::StartsWith(version, "deschedul") || absl::StrContains(absl::AsciiStrToLower(kind), "deschedul")) {
+      const std::vector<std::string> kinds = {"DeschedulerPolicy", "KubeDescheduler", "DeschedulingPolicy",
+                                              "DeschedulingProfile"};
       return ErrorAt(KeyPath(path, "kind"),
                      absl::StrCat("unknown kind ", codec::Quote(kind), "; ", codec::SuggestOneOf(kind, kinds)));
-    } else if (!kind.empty() && !version.empty()) {
-      Note(document, path,
-           absl::StrCat("objects of kind ", codec::Quote(kind), " hold no policy, so they are skipped"));
-      return absl::OkStatus();
-    } else if (!version.empty()) {
-      return ErrorAt(KeyPath(path, "kind"), "is required");
-    } else {
-      return ErrorAt(path, absl::StrCat("not a policy; expected ", kExpected));
     }
-    if (status.ok()) AddConverted(document, conversion, path);
-    return status;
+    Note(document, path, absl::StrCat("objects of kind ", codec::Quote(kind), " hold no policy, so they are skipped"));
+    return absl::OkStatus();
   }
 
   template <typename Object>
