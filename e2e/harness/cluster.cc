@@ -19,13 +19,11 @@ std::string NodePath(const std::string& node) { return absl::StrCat(kNodesPath, 
 }  // namespace
 
 Json OperatorRules() {
-  return Yaml(R"(
-- {apiGroups: ["", apps, batch, policy, storage.k8s.io, scheduling.k8s.io, resource.k8s.io, descheduling.evenkeel.dev, metrics.k8s.io], verbs: [get, list, watch],
-   resources: [pods, nodes, namespaces, services, replicationcontrollers, persistentvolumes, persistentvolumeclaims, replicasets, deployments, statefulsets, daemonsets, jobs, cronjobs, poddisruptionbudgets, storageclasses, csinodes, csidrivers, volumeattachments, priorityclasses, resourceclaims, deschedulingpolicies, deschedulingprofiles]}
-- {apiGroups: [""], resources: [pods/eviction, events], verbs: [create]}
-- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
-- {apiGroups: [descheduling.evenkeel.dev], resources: [deschedulingpolicies/status, deschedulingprofiles/status], verbs: [get, update]}
-)");
+  Json rules = Json::array();
+  for (const char* file : {"config/rbac/role.yaml", "config/rbac/namespace_role.yaml"}) {
+    for (const Json& rule : At(Yaml(ReadFile(SourcePath(file))), "/rules")) rules.push_back(rule);
+  }
+  return rules;
 }
 
 Cluster::Cluster(ControlPlaneOptions options) : ControlPlane(std::move(options)), kubelets_(Kubeconfig(kKubeletUser)) {}

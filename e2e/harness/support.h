@@ -31,7 +31,7 @@ std::string ReadFile(const std::filesystem::path& path);
 // Replaces the file in one step, as a kubelet does with a mounted token.
 void WriteFile(const std::filesystem::path& path, const std::string& text);
 
-// The one document in `text`, and all of them as an array.
+// The first document in `text`, and all of them as an array.
 Json Yaml(const std::string& text);
 Json YamlDocuments(const std::string& text);
 
