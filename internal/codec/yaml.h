@@ -41,8 +41,12 @@ inline constexpr size_t kMaxAliasBytes = size_t{64} << 20;
 struct YamlOptions {
   size_t max_bytes = size_t{4} << 20;
   // When set, each entry of a document's top-level `items` goes here as soon as it is read, and is not kept, so that
-  // a dump of a whole cluster needs little more memory than its text. An error stops the reading.
+  // a dump of a whole cluster needs little memory. An error stops the reading.
   std::function<absl::Status(nlohmann::json item)> on_item;
+  // When set, each document goes here in the same way.
+  std::function<absl::Status(const nlohmann::json& document)> on_document;
+  // When set, it gives the text that follows, block by block until an empty one, and keeps its own limit on the size.
+  std::function<absl::string_view()> more_text;
 };
 
 // Reads every document that is not empty, resolving aliases and merge keys. Refuses duplicate keys, and input past the

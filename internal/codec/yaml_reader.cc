@@ -96,8 +96,7 @@ class YamlReader {
   YamlReader(absl::string_view text, const YamlOptions& options, const Lines* host = nullptr)
       : text_(text), options_(options), host_(host) {
     yaml_parser_initialize(&parser_);
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text.empty() ? "" : text.data()),
-                                 text.size());
+    yaml_parser_set_input(&parser_, &YamlReader::Supply, this);
   }
   YamlReader(const YamlReader&) = delete;
   YamlReader& operator=(const YamlReader&) = delete;
@@ -113,13 +112,27 @@ class YamlReader {
       anchors_.clear();
       Node root;
       if (!Next() || !ReadNode(root, 1)) break;
-      if (!root.value.is_null()) documents.emplace_back(std::make_shared<Node>(std::move(root)));
+      if (root.value.is_null()) continue;
+      if (!options_.on_document) {
+        documents.emplace_back(std::make_shared<Node>(std::move(root)));
+      } else if (const absl::Status status = options_.on_document(root.value); !status.ok()) {
+        Fail(root.lines.line, status.message());
+        break;
+      }
     }
     if (!error_.ok()) return error_;
     return documents;
   }
 
  private:
+  static int Supply(void* self, unsigned char* buffer, size_t capacity, size_t* size) {
+    auto& reader = *static_cast<YamlReader*>(self);
+    if (reader.unread_.empty() && reader.options_.more_text) reader.unread_ = reader.options_.more_text();
+    *size = reader.unread_.copy(reinterpret_cast<char*>(buffer), capacity);
+    reader.unread_.remove_prefix(*size);
+    return 1;
+  }
+
   int FileLine(size_t index) const {
     const int line = static_cast<int>(index) + 1;
     return host_ == nullptr ? line : host_->line + (host_->literal ? line : 0);
@@ -137,7 +150,8 @@ class YamlReader {
     if (yaml_parser_parse(&parser_, &event_) != 0) return true;
     const char* problem = parser_.problem != nullptr ? parser_.problem : "out of memory";
     if (parser_.error == YAML_READER_ERROR) {
-      return Fail(FileLine(absl::c_count(text_.substr(0, parser_.problem_offset), '\n')),
+      return Fail(FileLine(options_.more_text ? parser_.mark.line
+                                              : absl::c_count(text_.substr(0, parser_.problem_offset), '\n')),
                   absl::StrCat(problem, "; save the file as UTF-8 text"));
     }
     std::string context;
@@ -260,6 +274,7 @@ class YamlReader {
   }
 
   absl::string_view text_;
+  absl::string_view unread_ = text_;
   const YamlOptions& options_;
   const Lines* host_;
   yaml_parser_t parser_{};

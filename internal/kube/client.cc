@@ -128,9 +128,7 @@ absl::StatusOr<std::string> Client::Patch(std::string target, std::string merge_
       stop);
 }
 
-absl::Status Client::Watch(const Request& request, const std::stop_token& stop,
-                           absl::FunctionRef<absl::Status(absl::string_view)> on_event,
-                           absl::FunctionRef<void(Encoding)> on_open) {
+absl::StatusOr<std::unique_ptr<HttpStream>> Client::Open(const Request& request, const std::stop_token& stop) {
   std::unique_ptr<HttpStream> stream;
   const auto open = [&](const HttpRequest& http) -> absl::StatusOr<HttpResponse> {
     KUBE_ASSIGN_OR_RETURN(stream, transport_->Open(http, stop));
@@ -140,8 +138,14 @@ absl::Status Client::Watch(const Request& request, const std::stop_token& stop,
   };
   KUBE_ASSIGN_OR_RETURN(const HttpResponse response, Retry(request, stop, open));
   if (!response.ok()) return DecodeApiError(response).ToStatus();
+  return stream;
+}
 
-  const Encoding encoding = EncodingOf(response.content_type);
+absl::Status Client::Watch(const Request& request, const std::stop_token& stop,
+                           absl::FunctionRef<absl::Status(absl::string_view)> on_event,
+                           absl::FunctionRef<void(Encoding)> on_open) {
+  KUBE_ASSIGN_OR_RETURN(const std::unique_ptr<HttpStream> stream, Open(request, stop));
+  const Encoding encoding = EncodingOf(stream->head().content_type);
   on_open(encoding);
   FrameSplitter splitter(encoding);
   while (!stop.stop_requested()) {

@@ -55,6 +55,9 @@ class Client {
   absl::StatusOr<std::string> Put(std::string target, std::string json, const std::stop_token& stop = {});
   absl::StatusOr<std::string> Patch(std::string target, std::string merge_patch, const std::stop_token& stop = {});
 
+  // For a body that is too large to hold, or endless. Answers other than 2xx become errors.
+  absl::StatusOr<std::unique_ptr<HttpStream>> Open(const Request& request, const std::stop_token& stop = {});
+
   // Runs a watch on this thread, passing on each event: a line of JSON, or a protobuf WatchEvent. Returns OK when the
   // server ends it, or the first error, `on_event`'s included. `on_open` runs once the server has accepted it.
   absl::Status Watch(

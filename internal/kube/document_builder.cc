@@ -2,40 +2,9 @@
 
 #include <utility>
 
-#include "absl/container/flat_hash_set.h"
-#include "absl/strings/str_cat.h"
 #include "internal/kube/limits.h"
 
 namespace evenkeel::kube {
-namespace {
-
-void ApplyMerges(rapidjson::Value& value, rapidjson::Document::AllocatorType& allocator) {
-  if (value.IsArray()) {
-    for (rapidjson::Value& element : value.GetArray()) ApplyMerges(element, allocator);
-  }
-  if (!value.IsObject()) return;
-  for (auto& member : value.GetObject()) ApplyMerges(member.value, allocator);
-  const auto merge = value.FindMember("<<");
-  if (merge == value.MemberEnd()) return;
-
-  rapidjson::Value lenders(rapidjson::kArrayType);
-  if (merge->value.IsArray()) {
-    lenders.Swap(merge->value);
-  } else {
-    lenders.PushBack(merge->value, allocator);
-  }
-  value.EraseMember(merge);
-  absl::flat_hash_set<std::string> names;
-  for (const auto& member : value.GetObject()) names.emplace(TextOf(member.name));
-  for (rapidjson::Value& lender : lenders.GetArray()) {
-    if (!lender.IsObject()) continue;
-    for (auto& member : lender.GetObject()) {
-      if (names.emplace(TextOf(member.name)).second) value.AddMember(member.name, member.value, allocator);
-    }
-  }
-}
-
-}  // namespace
 
 bool DocumentBuilder::String(const char* text, size_t size, bool) {
   if (open_.size() == 1 && top_key_ == "apiVersion") api_version_.assign(text, size);
@@ -45,17 +14,11 @@ bool DocumentBuilder::String(const char* text, size_t size, bool) {
 
 bool DocumentBuilder::Key(const char* text, size_t size, bool) {
   if (open_.size() == 1) top_key_.assign(text, size);
-  open_.back().has_key = true;
   return tree().Key(text, size, /*copy=*/true);
 }
 
-bool DocumentBuilder::MergeKey() {
-  has_merges_ = true;
-  return Key("<<", 2);
-}
-
 bool DocumentBuilder::EndObject(size_t) {
-  tree().EndObject(open_.back().size);
+  tree().EndObject(open_.back());
   open_.pop_back();
   return EndValue();
 }
@@ -67,20 +30,20 @@ bool DocumentBuilder::StartArray() {
     items_depth_ = open_.size() + 1;
     had_items_ = true;
   }
-  return Open(/*is_object=*/false);
+  return Open();
 }
 
 bool DocumentBuilder::EndArray(size_t) {
   if (open_.size() == items_depth_) items_depth_ = 0;
-  tree().EndArray(open_.back().size);
+  tree().EndArray(open_.back());
   open_.pop_back();
   return EndValue();
 }
 
-bool DocumentBuilder::Open(bool is_object) {
-  if (open_.size() == kMaxDepth) return Fail(absl::StrCat("nested deeper than the limit of ", kMaxDepth, " levels"));
-  open_.push_back({.is_object = is_object});
-  return true;
+bool DocumentBuilder::Open() {
+  open_.push_back(0);
+  if (open_.size() > kMaxDepth) status_ = TooDeep();
+  return status_.ok();
 }
 
 bool DocumentBuilder::EndValue() {
@@ -90,8 +53,7 @@ bool DocumentBuilder::EndValue() {
     return ok;
   }
   if (open_.size() == items_depth_) return Emit(Document::Role::kItem);
-  open_.back().has_key = false;
-  ++open_.back().size;
+  ++open_.back();
   return true;
 }
 
@@ -100,18 +62,11 @@ bool DocumentBuilder::Emit(Document::Role role) {
   // The events have left the value on the document's stack, from where Populate takes it.
   auto nothing_more = [](rapidjson::Document&) { return true; };
   document.Populate(nothing_more);
-  if (has_merges_) ApplyMerges(document, document.GetAllocator());
   if (!document.IsNull()) status_ = visit_({document, role, api_version_, kind_});
   document.SetNull();
   document.GetAllocator().Clear();
-  if (role != Document::Role::kItem) has_merges_ = false;
   input_.BeginObject();
   return status_.ok();
-}
-
-bool DocumentBuilder::Fail(absl::string_view message) {
-  status_ = absl::InvalidArgumentError(message);
-  return false;
 }
 
 }  // namespace evenkeel::kube

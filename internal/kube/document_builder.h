@@ -9,7 +9,7 @@
 
 namespace evenkeel::kube {
 
-// Assembles documents from a parser's events. It is a RapidJSON handler: each event returns whether to go on.
+// Assembles documents from the events of RapidJSON's reader. Each event returns whether to go on.
 class DocumentBuilder {
  public:
   using Visitor = absl::FunctionRef<absl::Status(const Document&)>;
@@ -26,28 +26,16 @@ class DocumentBuilder {
   bool RawNumber(const char* text, size_t size, bool) { return String(text, size); }
   bool String(const char* text, size_t size, bool = true);
   bool Key(const char* text, size_t size, bool = true);
-  bool StartObject() { return tree().StartObject() && Open(/*is_object=*/true); }
+  bool StartObject() { return tree().StartObject() && Open(); }
   bool EndObject(size_t = 0);
   bool StartArray();
   bool EndArray(size_t = 0);
 
-  // For YAML, whose parser tells keys from values only by their place.
-  bool ExpectsKey() const { return !open_.empty() && open_.back().is_object && !open_.back().has_key; }
-  // YAML's "<<": the key's value lends its members to the map.
-  bool MergeKey();
-
-  bool Fail(absl::string_view message);
   const absl::Status& status() const { return status_; }
 
  private:
-  struct Container {
-    bool is_object = false;
-    bool has_key = false;
-    rapidjson::SizeType size = 0;
-  };
-
   rapidjson::Document& tree() { return items_depth_ == 0 ? whole_ : item_; }
-  bool Open(bool is_object);
+  bool Open();
   bool EndValue();
   bool Emit(Document::Role role);
 
@@ -56,17 +44,13 @@ class DocumentBuilder {
   const Visitor visit_;
   rapidjson::Document whole_;
   rapidjson::Document item_;
-  std::vector<Container> open_;
-  size_t items_depth_ = 0;  // The size of open_ directly inside a list's items; zero outside them.
+  std::vector<rapidjson::SizeType> open_;  // The sizes so far of the open maps and lists.
+  size_t items_depth_ = 0;                 // The size of open_ directly inside a list's items; zero outside them.
   bool had_items_ = false;
-  bool has_merges_ = false;
   std::string top_key_;
   std::string api_version_;
   std::string kind_;
   absl::Status status_;
 };
-
-// Feeds `builder` from YAML, of which `first_block` has been read already. Aliases are expanded.
-absl::Status ParseYaml(Input& input, absl::string_view first_block, DocumentBuilder& builder);
 
 }  // namespace evenkeel::kube

@@ -6,10 +6,13 @@
 #include <rapidjson/writer.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "internal/codec/yaml.h"
 #include "internal/kube/document_builder.h"
+#include "internal/kube/limits.h"
 #include "internal/kube/status_macros.h"
 
 namespace evenkeel::kube {
@@ -58,7 +61,8 @@ class JsonStream {
   bool at_end_ = false;
 };
 
-absl::Status ParseJson(Input& input, absl::string_view first_block, DocumentBuilder& builder) {
+absl::Status ParseJson(Input& input, absl::string_view first_block, Lists lists, DocumentBuilder::Visitor visit) {
+  DocumentBuilder builder(input, lists, visit);
   JsonStream stream(input, first_block);
   rapidjson::Reader reader;
   while (!stream.at_end()) {
@@ -78,14 +82,60 @@ absl::Status ParseJson(Input& input, absl::string_view first_block, DocumentBuil
   return input.status();
 }
 
+rapidjson::Value ToValue(const nlohmann::json& json, rapidjson::Document::AllocatorType& allocator) {
+  const auto borrow = [](const std::string& text) { return rapidjson::StringRef(text.data(), text.size()); };
+  rapidjson::Value value;
+  if (json.is_object()) {
+    value.SetObject();
+    for (auto it = json.begin(); it != json.end(); ++it)
+      value.AddMember(borrow(it.key()), ToValue(*it, allocator), allocator);
+  } else if (json.is_array()) {
+    value.SetArray();
+    for (const nlohmann::json& element : json) value.PushBack(ToValue(element, allocator), allocator);
+  } else if (json.is_string()) {
+    value.SetString(borrow(json.get_ref<const std::string&>()));
+  } else if (json.is_boolean()) {
+    value.SetBool(json.get<bool>());
+  } else if (json.is_number_integer()) {
+    value.SetInt64(json.get<int64_t>());
+  } else if (json.is_number()) {
+    value.SetDouble(json.get<double>());
+  }
+  return value;
+}
+
+absl::Status ParseYaml(Input& input, absl::string_view first_block, Lists lists, DocumentBuilder::Visitor visit) {
+  const auto pass = [&](const nlohmann::json& json, Document::Role role) {
+    rapidjson::Document::AllocatorType allocator;
+    input.BeginObject();
+    return visit({ToValue(json, allocator), role});
+  };
+  codec::YamlOptions options{.more_text = [&] { return input.Next(); }};
+  options.on_document = [&](const nlohmann::json& document) {
+    if (lists == Lists::kKeep) return pass(document, Document::Role::kWhole);
+    if (!document.is_array()) {
+      return pass(document, document.contains("items") ? Document::Role::kEmptiedList : Document::Role::kWhole);
+    }
+    for (const nlohmann::json& item : document) KUBE_RETURN_IF_ERROR(pass(item, Document::Role::kItem));
+    return absl::OkStatus();
+  };
+  if (lists == Lists::kSplit) {
+    options.on_item = [&](const nlohmann::json& item) { return pass(item, Document::Role::kItem); };
+  }
+  absl::Status status = codec::ReadDocuments(first_block, options).status();
+  if (!input.status().ok()) return input.status();
+  return status;
+}
+
 }  // namespace
 
+absl::Status TooDeep() { return absl::InvalidArgumentError(absl::StrCat("nested over ", kMaxDepth, " levels deep")); }
+
 absl::Status ForEachDocument(Input& input, Lists lists, absl::FunctionRef<absl::Status(const Document&)> visit) {
-  DocumentBuilder builder(input, lists, visit);
   const absl::string_view first_block = StripByteOrderMark(input.Next());
   const absl::string_view start = absl::StripLeadingAsciiWhitespace(first_block);
   const bool json = absl::StartsWith(start, "{") || absl::StartsWith(start, "[");
-  return json ? ParseJson(input, first_block, builder) : ParseYaml(input, first_block, builder);
+  return json ? ParseJson(input, first_block, lists, visit) : ParseYaml(input, first_block, lists, visit);
 }
 
 const rapidjson::Value& Member(const rapidjson::Value& object, absl::string_view name) {

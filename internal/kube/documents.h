@@ -19,7 +19,7 @@ struct Document {
     kItem,
     kEmptiedList,  // What is left of a list, after its items.
   } role;
-  // For an item: the list's other members, as far as they came before it.
+  // For an item: the list's other members, as far as they came before it in JSON.
   absl::string_view list_api_version;
   absl::string_view list_kind;
 };
@@ -27,8 +27,10 @@ struct Document {
 enum class Lists { kKeep, kSplit };
 
 // Passes on each document that is not empty. With Lists::kSplit, the elements of a document's "items", or of a document
-// that is an array, are passed on one by one. Errors name the line, and repeat none of the input.
+// that is an array, are passed on one by one. Errors name the line.
 absl::Status ForEachDocument(Input& input, Lists lists, absl::FunctionRef<absl::Status(const Document&)> visit);
+
+absl::Status TooDeep();
 
 // The member of that name; null if `object` lacks it or is no object.
 const rapidjson::Value& Member(const rapidjson::Value& object, absl::string_view name);

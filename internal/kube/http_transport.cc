@@ -289,8 +289,8 @@ bool HasControlCharacter(absl::string_view text) { return std::any_of(text.begin
 
 class HttpTransport final : public Transport {
  public:
-  HttpTransport(const Endpoint& endpoint, std::shared_ptr<Connections> connections)
-      : ca_pem_(endpoint.ca_pem), connections_(std::move(connections)), client_pair_(endpoint.client) {}
+  HttpTransport(Endpoint endpoint, std::shared_ptr<Connections> connections)
+      : connections_(std::move(connections)), endpoint_(std::move(endpoint)) {}
 
   ~HttpTransport() override {
     OnHttpThread([connections = connections_] { connections->Close(); });
@@ -310,9 +310,11 @@ class HttpTransport final : public Transport {
 
   absl::Status SetClientCertificate(const KeyPair& pair) override {
     const std::lock_guard lock(mutex_);
-    if (pair == client_pair_) return absl::OkStatus();
-    KUBE_ASSIGN_OR_RETURN(const TlsSettings tls, TlsSettings::Parse(ca_pem_, pair));
-    client_pair_ = pair;
+    if (pair == endpoint_.client) return absl::OkStatus();
+    Endpoint changed = endpoint_;
+    changed.client = pair;
+    KUBE_ASSIGN_OR_RETURN(const TlsSettings tls, TlsSettings::Parse(changed));
+    endpoint_ = std::move(changed);
     OnHttpThread([connections = connections_, tls] { connections->SetTls(tls); });
     return absl::OkStatus();
   }
@@ -331,10 +333,9 @@ class HttpTransport final : public Transport {
     return exchange;
   }
 
-  const std::string ca_pem_;
   const std::shared_ptr<Connections> connections_;
   std::mutex mutex_;
-  KeyPair client_pair_ ABSL_GUARDED_BY(mutex_);
+  Endpoint endpoint_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace
@@ -365,7 +366,7 @@ absl::StatusOr<std::unique_ptr<Transport>> NewHttpTransport(const Endpoint& endp
   }
   TlsSettings tls;
   if (url.scheme == "https") {
-    KUBE_ASSIGN_OR_RETURN(tls, TlsSettings::Parse(endpoint.ca_pem, endpoint.client));
+    KUBE_ASSIGN_OR_RETURN(tls, TlsSettings::Parse(endpoint));
   }
   return std::make_unique<HttpTransport>(
       endpoint, std::make_shared<Connections>(endpoint, std::move(url), std::move(proxy), std::move(tls)));

@@ -1,7 +1,9 @@
 #include "internal/kube/input.h"
 
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 
 #include "absl/strings/strip.h"
 #include "internal/kube/limits.h"
@@ -21,26 +23,31 @@ absl::Status TooLarge(absl::string_view what, size_t limit) {
 absl::StatusOr<Input> Input::Open(const std::string& path, size_t max_bytes) {
   std::FILE* file = std::fopen(path.c_str(), "rbe");
   if (file == nullptr) return absl::ErrnoToStatus(errno, path);
-  Input input("");
-  input.file_.reset(file, std::fclose);
-  input.max_bytes_ = max_bytes;
-  input.block_.resize(kBlockBytes);
+  const std::shared_ptr<std::FILE> owner(file, std::fclose);
   std::error_code no_size;  // A pipe has none, and is counted as it is read.
   if (std::filesystem::file_size(path, no_size) > max_bytes && !no_size) return TooLarge(path, max_bytes);
-  return input;
+  const auto read = [owner]() -> absl::StatusOr<std::string> {
+    std::string block(kBlockBytes, '\0');
+    block.resize(std::fread(block.data(), 1, block.size(), owner.get()));
+    if (std::ferror(owner.get()) != 0) return absl::ErrnoToStatus(errno, "cannot read");
+    return block;
+  };
+  return Input(read, max_bytes);
 }
 
 absl::string_view Input::Next() {
   if (!status_.ok()) return "";
-  absl::string_view block = unread_.substr(0, kBlockBytes);
-  unread_.remove_prefix(block.size());
-  if (file_) {
-    block = {block_.data(), std::fread(block_.data(), 1, block_.size(), file_.get())};
-    if (std::ferror(file_.get()) != 0) status_ = absl::ErrnoToStatus(errno, "cannot read");
+  if (unread_.empty() && read_) {
+    absl::StatusOr<std::string> bytes = read_();
+    status_ = bytes.status();
+    block_ = std::move(bytes).value_or("");
+    unread_ = block_;
   }
+  const absl::string_view block = unread_.substr(0, kBlockBytes);
+  unread_.remove_prefix(block.size());
   consumed_ += block.size();
   if (consumed_ > max_bytes_) {
-    status_ = TooLarge("the file", max_bytes_);
+    status_ = TooLarge("the input", max_bytes_);
   } else if (consumed_ - object_start_ > kMaxObjectBytes) {
     status_ = TooLarge("an object", kMaxObjectBytes);
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstdio>
-#include <memory>
+#include <cstdint>
+#include <functional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -9,11 +9,14 @@
 
 namespace evenkeel::kube {
 
-// A file or a text, read block by block within limits.
+// A file, a stream or a text, read block by block within limits.
 class Input {
  public:
   // `text` must outlive the input.
   explicit Input(absl::string_view text) : unread_(text) {}
+  // `read` gives the next bytes, and none at the end.
+  using Source = std::function<absl::StatusOr<std::string>()>;
+  Input(Source read, size_t max_bytes) : read_(std::move(read)), max_bytes_(max_bytes) {}
   static absl::StatusOr<Input> Open(const std::string& path, size_t max_bytes);
 
   // The next bytes, valid until the next call. They are empty at the end, and after a failure.
@@ -24,7 +27,7 @@ class Input {
 
  private:
   absl::string_view unread_;
-  std::shared_ptr<std::FILE> file_;
+  Source read_;
   std::string block_;
   size_t max_bytes_ = SIZE_MAX;
   size_t consumed_ = 0;

@@ -73,8 +73,8 @@ absl::Status FillValue(const rapidjson::Value& json, const FieldDescriptor& fiel
       return FillObject(json, field.is_repeated() ? *reflection.AddMessage(&message, &field)
                                                   : *reflection.MutableMessage(&message, &field));
     case FieldDescriptor::CPPTYPE_STRING:
-      // A fraction is refused because its spelling is lost: 1.10 would become "1.1".
-      if (!json.IsString() && !json.IsInt64() && !json.IsBool()) return Expected("text, in quotes");
+      // Like the API server, we take no number for text, since its spelling is lost: 1.10 would become "1.1".
+      if (!json.IsString()) return Expected("text, in quotes");
       if (field.is_repeated()) {
         reflection.AddString(&message, &field, ScalarText(json));
       } else {
@@ -82,7 +82,7 @@ absl::Status FillValue(const rapidjson::Value& json, const FieldDescriptor& fiel
       }
       return absl::OkStatus();
     case FieldDescriptor::CPPTYPE_BOOL: {
-      bool value = json.IsTrue();
+      bool value = json.IsTrue();  // A kubeconfig's scalars all arrive as text.
       if (!json.IsBool() && !absl::SimpleAtob(TextOf(json), &value)) return Expected("true or false");
       reflection.SetBool(&message, &field, value);
       return absl::OkStatus();

@@ -8,7 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "internal/kube/api_error.h"
-#include "internal/kube/json_message.h"
+#include "internal/kube/kubeconfig_yaml.h"
 #include "internal/kube/proto/client.pb.h"
 #include "internal/kube/status_macros.h"
 #include "internal/kube/url.h"
@@ -157,9 +157,9 @@ absl::Status AddUser(const Definition& definition, const Kubeconfig::Cluster& cl
 class MergedKubeconfig {
  public:
   // The first definition of a name wins whole.
-  absl::Status Add(const std::string& path, absl::string_view text) {
+  absl::Status Add(const std::string& path, const std::string& text) {
     Kubeconfig file;
-    KUBE_RETURN_IF_ERROR(Annotate(ParseMessage(text, file), path));
+    KUBE_RETURN_IF_ERROR(Annotate(ParseKubeconfig(text, file), path));
     for (const auto& named : file.clusters()) clusters_.try_emplace(named.name(), Definition{named, path});
     for (const auto& named : file.users()) users_.try_emplace(named.name(), Definition{named, path});
     for (const auto& named : file.contexts()) contexts_.try_emplace(named.name(), Definition{named, path});

@@ -12,13 +12,13 @@ inline constexpr size_t kMaxResponseBytes = 64 * kMiB;
 // One object, in a watch or in a dump. etcd stores at most 1.5 MiB by default.
 inline constexpr size_t kMaxObjectBytes = 16 * kMiB;
 // A kubeconfig, a certificate, key or token file, or the output of a credential plugin.
-inline constexpr size_t kMaxCredentialBytes = 16 * kMiB;
+inline constexpr size_t kMaxCredentialBytes = 8 * kMiB;
 // A dump of a cluster.
 inline constexpr size_t kMaxDumpBytes = 8192 * kMiB;
-// Nesting of maps and lists in JSON and YAML.
-inline constexpr size_t kMaxDepth = 128;
-// What a YAML document's anchors may hold, and what a file's aliases may expand to, each in all.
-inline constexpr size_t kMaxAliasBytes = 64 * kMiB;
+// Nesting of maps and lists in JSON and in a kubeconfig.
+inline constexpr size_t kMaxDepth = 100;
+// The values in a kubeconfig, with its aliases expanded.
+inline constexpr size_t kMaxKubeconfigValues = 200'000;
 // A server's message as we repeat it.
 inline constexpr size_t kMaxMessageBytes = 1024;
 

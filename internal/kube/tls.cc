@@ -31,13 +31,14 @@ std::vector<std::shared_ptr<X509>> ReadCertificates(const std::string& pem) {
 
 }  // namespace
 
-absl::StatusOr<TlsSettings> TlsSettings::Parse(const std::string& ca_pem, const KeyPair& client) {
+absl::StatusOr<TlsSettings> TlsSettings::Parse(const Endpoint& endpoint) {
+  const std::string& ca_pem = endpoint.ca_pem;
+  const KeyPair& client = endpoint.client;
   const absl::Cleanup clear_errors = ERR_clear_error;
   TlsSettings settings;
   settings.roots_.reset(X509_STORE_new(), X509_STORE_free);
-  if (ca_pem.empty()) {
-    X509_STORE_set_default_paths(settings.roots_.get());
-  } else {
+  if (ca_pem.empty() || endpoint.also_system_roots) X509_STORE_set_default_paths(settings.roots_.get());
+  if (!ca_pem.empty()) {
     const auto roots = ReadCertificates(ca_pem);
     if (roots.empty()) return absl::InvalidArgumentError("the certificate authority holds no PEM certificate");
     for (const auto& root : roots) X509_STORE_add_cert(settings.roots_.get(), root.get());

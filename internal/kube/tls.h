@@ -14,8 +14,7 @@ namespace evenkeel::kube {
 // Trusted roots and a client certificate, parsed once for all connections.
 class TlsSettings {
  public:
-  // An empty `ca_pem` means the system's roots.
-  static absl::StatusOr<TlsSettings> Parse(const std::string& ca_pem, const KeyPair& client);
+  static absl::StatusOr<TlsSettings> Parse(const Endpoint& endpoint);
 
   void Apply(SSL_CTX* context) const;
 

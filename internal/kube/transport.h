@@ -24,7 +24,8 @@ struct KeyPair {
 // Where a server is and how to trust it.
 struct Endpoint {
   std::string url;     // May carry a path prefix.
-  std::string ca_pem;  // The only roots trusted. Empty means the system's.
+  std::string ca_pem;  // The roots to trust. Empty means the system's.
+  bool also_system_roots = false;
   bool skip_verify = false;
   std::string tls_server_name;  // The name to send and verify, if it is not the URL's host.
   std::string proxy_url;        // An http:// proxy. Empty means a direct connection.

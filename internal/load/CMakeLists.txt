@@ -1,0 +1,1 @@
+evenkeel_library(load DEPS kube PRIVATE_DEPS api kube_proto)
