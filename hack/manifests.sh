@@ -56,7 +56,7 @@ write_bundle() {
   done
 
   annotations=(operators.operatorframework.io.bundle.{mediatype.v1=registry+v1,manifests.v1=manifests/,metadata.v1=metadata/}
-    operators.operatorframework.io.bundle.{package.v1=evenkeel,channels.v1=alpha,channel.default.v1=alpha})
+    operators.operatorframework.io.bundle.{package.v1=evenkeel,channels.v1=candidate,channel.default.v1=candidate})
   { printf '%s\n' "$notice" annotations: && printf '  %s\n' "${annotations[@]/=/: }"; } >bundle/metadata/annotations.yaml
   printf '%s\n' "$notice" "FROM scratch" "${annotations[@]/#/LABEL }" "COPY manifests /manifests/" \
     "COPY metadata /metadata/" >bundle/Dockerfile

@@ -13,6 +13,6 @@ metadata:
   namespace: evenkeel-system
 spec:
   name: evenkeel
-  channel: alpha
+  channel: candidate
   source: evenkeel
   sourceNamespace: evenkeel-system

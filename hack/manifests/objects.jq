@@ -45,8 +45,8 @@ def cluster_service_version($base; $version; $icon; $examples):
 # From the bundle's manifests to a file-based catalog. With no bundle image, the catalog carries the manifests itself.
 def catalog($bundle_image):
   first(.[] | select(.kind == "ClusterServiceVersion")) as $csv
-  | {schema: "olm.package", name: "evenkeel", defaultChannel: "alpha", icon: $csv.spec.icon[0]},
-    {schema: "olm.channel", package: "evenkeel", name: "alpha",
+  | {schema: "olm.package", name: "evenkeel", defaultChannel: "candidate", icon: $csv.spec.icon[0]},
+    {schema: "olm.channel", package: "evenkeel", name: "candidate",
      entries: [{name: $csv.metadata.name, skipRange: $csv.metadata.annotations["olm.skipRange"]}]},
     {schema: "olm.bundle", package: "evenkeel", name: $csv.metadata.name, image: $bundle_image,
      relatedImages: $csv.spec.relatedImages,
