@@ -49,7 +49,7 @@ class Evictor {
   bool allow_downtime() const { return allow_downtime_; }
   // The nodes that count as places for a replacement.
   const model::Selector& landing_nodes() const { return landing_nodes_; }
-  // The kinds that the protections read, beyond pods, namespaces and disruption budgets.
+  // The kinds that the protections read, beyond pods and their owners.
   model::Kinds kinds() const;
 
  private:

@@ -13,6 +13,7 @@
 namespace evenkeel::api {
 class DeschedulingPolicy;
 class LabelSelector;
+class ObjectMeta;
 class PolicySpec;
 }  // namespace evenkeel::api
 
@@ -44,6 +45,9 @@ struct Policy {
 // Applies the defaults and validates. The error names the field.
 absl::StatusOr<std::shared_ptr<const Policy>> CompilePolicy(const api::DeschedulingPolicy& resource);
 
+// These read fields that have passed validation.
 model::Selector ToSelector(const api::LabelSelector& selector);
+absl::Duration ToDuration(const std::string& text);
+bool IsPaused(const api::ObjectMeta& metadata);
 
 }  // namespace evenkeel::framework

@@ -105,6 +105,7 @@ struct Pod {
   // Neither finished nor on its way out.
   bool live() const { return !finished() && !terminating; }
   bool bound() const { return node != kNoNode; }
+  bool OwnedByDaemonSet() const { return owner->kind.str() == "DaemonSet"; }
   const Demand& demand() const { return *spec->demand; }
   // "namespace/name"
   std::string Key() const;

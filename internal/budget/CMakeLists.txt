@@ -1,0 +1,1 @@
+evenkeel_library(budget DEPS model TEST_DEPS testing)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "internal/placement/topology_terms.h"
+
+namespace evenkeel::placement {
+
+// Groups the nodes that one pod cannot tell apart but by their room. Thousands of nodes usually fall into a dozen
+// classes, so the costly filters and scores run once a class. Classes start from a cached partition by node rules and
+// zones, and the few nodes that hold related pods or images are then split off.
+class NodeClasses {
+ public:
+  explicit NodeClasses(const WhatIf& what_if) : what_if_(what_if) {}
+
+  void Classify(const model::Pod& pod, const TopologyTerms& terms,
+                const absl::flat_hash_map<NodeIndex, int32_t>& image_scores);
+
+  // By position in the scheduler's order. Some classes may be empty.
+  const std::vector<uint32_t>& of_position() const { return current_.of_position; }
+  uint32_t size() const { return current_.size; }
+
+ private:
+  struct Partition {
+    std::vector<uint32_t> of_position;
+    uint32_t size = 0;
+  };
+  using Splits = absl::flat_hash_map<std::pair<uint32_t, uint64_t>, uint32_t>;
+
+  const Partition& Base(const model::Interned<model::NodeRules>& rules, const std::vector<model::Symbol>& keys);
+  // Within one round of `splits_`, nodes of one class that are given one value stay together.
+  void Split(Partition& partition, NodeIndex node, uint64_t value);
+
+  const WhatIf& what_if_;
+  absl::flat_hash_map<std::pair<model::Interned<model::NodeRules>, std::vector<model::Symbol>>, Partition> bases_;
+  Partition current_;
+  Splits splits_;
+};
+
+}  // namespace evenkeel::placement

@@ -1,0 +1,175 @@
+#include "internal/placement/node_table.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "absl/container/flat_hash_set.h"
+
+namespace evenkeel::placement {
+namespace {
+
+using model::Symbol;
+
+const model::Taint* FirstUntolerated(const model::NodeRules& rules, const model::Node& node) {
+  for (const model::Taint& taint : node.taints) {
+    if (taint.effect != model::TaintEffect::kPreferNoSchedule && !rules.Tolerates(taint)) return &taint;
+  }
+  return nullptr;
+}
+
+// Down since it registered, and not for want of heartbeats.
+bool IsJoining(const model::Node& node) {
+  constexpr int64_t kRegistrationSeconds = 10;
+  const auto unreachable = [](const model::Taint& taint) {
+    return taint.key.str() == "node.kubernetes.io/unreachable";
+  };
+  return node.ready_changed.seconds <= node.created.seconds + kRegistrationSeconds &&
+         std::ranges::none_of(*node.taints, unreachable);
+}
+
+NodeFit FitOf(const model::NodeRules& rules, const model::Node& node) {
+  NodeFit fit;
+  fit.cordoned = node.unschedulable && !rules.Tolerates({.key = model::kUnschedulableTaint});
+  fit.tolerated = FirstUntolerated(rules, node) == nullptr;
+  fit.selected = rules.Selects(node.labels, node.name);
+  fit.preference = static_cast<int16_t>(std::min(rules.Preference(node.labels, node.name), 30'000));
+  for (const model::Taint& taint : node.taints) {
+    if (taint.effect == model::TaintEffect::kPreferNoSchedule && !rules.Tolerates(taint)) ++fit.soft_taints;
+  }
+  return fit;
+}
+
+}  // namespace
+
+NodeTable::NodeTable(const model::Cluster& cluster)
+    : cluster_(cluster), position_(cluster.node_slots(), kNoNode), settled_(cluster.node_slots()) {
+  for (NodeIndex index = 0; index < cluster.node_slots(); ++index) {
+    if (cluster.node(index) == nullptr) continue;
+    by_name_.push_back(index);
+    settled_[index] = cluster.node(index)->settled();
+  }
+  std::ranges::sort(by_name_, [&](NodeIndex a, NodeIndex b) { return cluster.node(a)->name < cluster.node(b)->name; });
+
+  order_ = by_name_;
+  std::ranges::stable_sort(order_, {}, [&](NodeIndex index) { return cluster.node(index)->created.seconds; });
+  struct Zone {
+    uint32_t rank;
+    uint32_t nodes = 0;
+  };
+  absl::flat_hash_map<Symbol, Zone> zones;
+  std::vector<std::pair<uint32_t, uint32_t>> turn(cluster.node_slots());
+  for (const NodeIndex index : order_) {
+    Zone& zone =
+        zones.try_emplace(cluster.node(index)->zone(), Zone{static_cast<uint32_t>(zones.size())}).first->second;
+    turn[index] = {zone.nodes++, zone.rank};
+  }
+  std::ranges::sort(order_, {}, [&](NodeIndex index) { return turn[index]; });
+  for (uint32_t position = 0; position < order_.size(); ++position) position_[order_[position]] = position;
+}
+
+const RulesFit& NodeTable::Fit(const model::Interned<model::NodeRules>& rules) const {
+  std::unique_ptr<RulesFit>& cached = fits_[rules];
+  if (cached != nullptr) return *cached;
+  cached = std::make_unique<RulesFit>();
+  cached->of_node.resize(cluster_.node_slots());
+  bool one_is_joining = false;
+  for (const NodeIndex index : by_name_) {
+    const model::Node& node = *cluster_.node(index);
+    NodeFit& fit = cached->of_node[index] = FitOf(*rules, node);
+    fit.usable = fit.passes() && settled_[index];
+    cached->selected_count += fit.selected ? 1 : 0;
+    cached->usable_count += fit.usable ? 1 : 0;
+    if (fit.usable) cached->best_preference = std::max(cached->best_preference, fit.preference);
+    if (!fit.selected || settled_[index] || !node.down()) continue;
+    // Nodes are replaced one by one all the time. One that is only joining is no outage.
+    if (IsJoining(node) && !std::exchange(one_is_joining, true)) continue;
+    cached->down_since.push_back((node.ready_changed.is_set() ? node.ready_changed : node.created).time());
+  }
+  std::ranges::sort(cached->down_since, std::greater<>());
+  return *cached;
+}
+
+Verdict NodeTable::RulesVerdict(const model::Interned<model::NodeRules>& rules, NodeIndex node) const {
+  const NodeFit& fit = Fit(rules).of_node[node];
+  if (fit.cordoned) return {Filter::kCordoned};
+  if (!fit.tolerated) return {Filter::kTaint, FirstUntolerated(*rules, *cluster_.node(node))->key};
+  return fit.selected ? Verdict{} : Verdict{Filter::kNodeAffinity};
+}
+
+const Domains& NodeTable::DomainsOf(const DomainScope& scope) const {
+  if (const auto found = domains_.find(scope); found != domains_.end()) return *found->second;
+  const std::vector<NodeFit>& fits = Fit(scope.rules).of_node;
+  const auto value_of = [&](NodeIndex index) -> const Symbol* {
+    const model::Labels& labels = cluster_.node(index)->labels;
+    const auto lacks = [&](const Symbol& key) { return labels.Find(key) == nullptr; };
+    if ((scope.honor_node_affinity && !fits[index].selected) || (scope.honor_taints && !fits[index].tolerated) ||
+        std::ranges::any_of(*scope.required_keys, lacks)) {
+      return nullptr;
+    }
+    return labels.Find(scope.key);
+  };
+
+  auto domains = std::make_unique<Domains>(Domains{.key = scope.key});
+  absl::flat_hash_map<Symbol, DomainId> ids;
+  for (const NodeIndex index : by_name_) {
+    const Symbol* value = value_of(index);
+    if (value == nullptr || (scope.only_usable && !fits[index].usable)) continue;
+    if (!ids.try_emplace(*value, domains->size()).second) continue;
+    domains->names.push_back(*value);
+    domains->sole_node.push_back(index);
+  }
+  domains->of_node.assign(cluster_.node_slots(), kNoDomain);
+  size_t members = 0;
+  for (const NodeIndex index : by_name_) {
+    const Symbol* value = value_of(index);
+    const auto id = value == nullptr ? ids.end() : ids.find(*value);
+    if (id == ids.end()) continue;
+    domains->of_node[index] = id->second;
+    ++members;
+  }
+  if (members > domains->names.size()) domains->sole_node = {};
+  return *(domains_[scope] = std::move(domains));
+}
+
+const NodeTable::ImageCopies* NodeTable::FindImage(const Symbol& image) const {
+  if (images_ == nullptr) {
+    images_ = std::make_unique<absl::flat_hash_map<Symbol, ImageCopies>>();
+    for (const NodeIndex index : order_) {
+      for (const model::Image& held : cluster_.node(index)->images) {
+        ImageCopies& copies = (*images_)[held.name];
+        if (copies.nodes.empty()) copies.bytes = std::clamp<int64_t>(held.bytes, 0, int64_t{1} << 40);
+        if (copies.nodes.empty() || copies.nodes.back() != index) copies.nodes.push_back(index);
+      }
+    }
+  }
+  if (images_->empty()) return nullptr;
+  const std::string& name = image.str();
+  const size_t last_mark = name.find_last_of(":/");
+  const bool tagged = last_mark != std::string::npos && name[last_mark] == ':';
+  const auto found = images_->find(tagged ? image : Symbol(name + ":latest"));
+  return found == images_->end() ? nullptr : &found->second;
+}
+
+size_t NodeTable::cached_bytes() const {
+  return cluster_.node_slots() * (fits_.size() * sizeof(NodeFit) + domains_.size() * 4 * sizeof(DomainId));
+}
+
+void NodeTable::Forget() {
+  fits_.clear();
+  domains_.clear();
+}
+
+DomainScope SpreadScope(const model::SpreadConstraint& constraint,
+                        const std::vector<model::SpreadConstraint>& constraints,
+                        const model::Interned<model::NodeRules>& rules) {
+  std::vector<Symbol> other_keys;
+  for (const model::SpreadConstraint& other : constraints) {
+    if (other.hard == constraint.hard && other.topology_key != constraint.topology_key) {
+      other_keys.push_back(other.topology_key);
+    }
+  }
+  return {constraint.topology_key, model::List<Symbol>(std::move(other_keys)), rules, constraint.honor_node_affinity,
+          constraint.honor_taints};
+}
+
+}  // namespace evenkeel::placement

@@ -1,0 +1,23 @@
+#pragma once
+
+// The last step of a prediction: which of the scored nodes the scheduler may pick.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace evenkeel::placement {
+
+// How many feasible nodes kube-scheduler finds before it stops looking.
+size_t SampleSize(size_t cluster_nodes);
+
+// The number of its possible samples that we try.
+inline constexpr size_t kSamplesTried = 32;
+
+// `scores` are the feasible nodes' in the scheduler's order; returns indexes into it, ascending. If the scheduler
+// scores them all, these are all the best. Otherwise it scores a run that starts wherever it last stopped, so we take
+// runs that start at evenly spaced places, and one of the best of each.
+std::vector<uint32_t> Winners(std::span<const int16_t> scores, size_t sample_size);
+
+}  // namespace evenkeel::placement

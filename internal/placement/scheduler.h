@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "internal/placement/node_classes.h"
+#include "internal/placement/node_filters.h"
+#include "internal/placement/resource_scores.h"
+
+namespace evenkeel::placement {
+
+struct Prediction {
+  // The nodes that the scheduler may choose, in its order; empty if the pod would stay Pending. If `sampled`, these
+  // are the winners of some of the samples that it may take (see sample.h).
+  std::vector<NodeIndex> landings;
+  int32_t feasible = 0;
+  bool sampled = false;
+};
+
+struct NodeReport {
+  NodeIndex node = kNoNode;
+  Verdict verdict;
+  int32_t score = 0;  // If the verdict is ok.
+};
+
+// A model of kube-scheduler's default filters and scores, on a what-if cluster.
+class Scheduler {
+ public:
+  Scheduler(const WhatIf& what_if, const SchedulerConfig& config);
+
+  // Where a pod that is not in the what-if cluster would go.
+  Prediction Predict(const model::Pod& pod);
+  // The same in detail, for every node in the scheduler's order.
+  std::vector<NodeReport> Report(const model::Pod& pod);
+  // Whether the node's resources have room for the pod beside `extra`.
+  bool HasRoom(const model::Pod& pod, NodeIndex node, const Usage& extra = {}) const;
+
+ private:
+  struct ClassState {
+    int32_t with_room = 0;
+    NodeIndex example = kNoNode;  // One of those with room.
+  };
+
+  // Fills feasible_ and scores_.
+  void Evaluate(const model::Pod& pod, const TopologyTerms& terms);
+  // The resource scores, with kNoRoom also where ports or volumes refuse the pod.
+  const std::vector<int16_t>& Room(const model::Pod& pod);
+  absl::flat_hash_map<NodeIndex, int32_t> ImageScores(const model::Pod& pod) const;
+
+  const WhatIf& what_if_;
+  const SchedulerConfig config_;
+  ResourceScores resources_;
+  VolumeFilter volumes_;
+  NodeClasses classes_;
+
+  // Scratch space, kept to spare allocations.
+  std::vector<int16_t> room_;
+  std::vector<uint32_t> feasible_;  // Positions.
+  std::vector<int16_t> scores_;     // Of the feasible nodes.
+  size_t feasible_count_ = 0;
+};
+
+}  // namespace evenkeel::placement

@@ -1,0 +1,65 @@
+#pragma once
+
+// The filters and raw scores that count other pods by topology: spread constraints and inter-pod affinity.
+
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "internal/placement/scheduler_config.h"
+#include "internal/placement/what_if.h"
+
+namespace evenkeel::placement {
+
+// One incoming pod's terms, with the counts that they read. Valid until the what-if cluster changes.
+class TopologyTerms {
+ public:
+  struct SoftSpread {
+    const DomainCounts* counts;
+    const Domains* all_domains;  // Whatever the constraint's inclusion policies.
+    int32_t max_skew;
+  };
+
+  TopologyTerms(const WhatIf& what_if, const model::Pod& pod, const SchedulerConfig& config);
+
+  Verdict Check(NodeIndex node) const;
+  int64_t AffinityScore(NodeIndex node) const;
+
+  absl::Span<const SoftSpread> soft_spread() const { return soft_spread_; }
+  // Whether the spread score leaves the node out for lack of a label.
+  bool SpreadIgnores(NodeIndex node) const;
+
+  // Everything above depends on a node only through its node rules' fit, these keys' values and these counts.
+  const std::vector<model::Symbol>& keys() const { return keys_; }
+  absl::Span<const DomainCounts* const> counts() const { return counts_; }
+
+ private:
+  struct HardSpread {
+    const DomainCounts* counts;
+    const Domains* all_domains;
+    int32_t most_allowed;  // Pods already in the domain.
+  };
+  struct Weighted {
+    const DomainCounts* counts;
+    int32_t weight;
+  };
+  using CountsList = absl::InlinedVector<const DomainCounts*, 2>;
+
+  void AddSpread(const model::Pod& pod, const SchedulerConfig& config);
+  void AddOwnAffinity(const model::Pod& pod);
+  void AddOthersAffinity(const model::Pod& pod);
+  const DomainCounts* Use(const Tally& tally, const Domains& domains);
+
+  const WhatIf& what_if_;
+  absl::InlinedVector<HardSpread, 2> hard_spread_;
+  absl::InlinedVector<SoftSpread, 2> soft_spread_;
+  bool spread_needs_all_keys_ = true;
+  CountsList required_affinity_;
+  bool first_of_its_kind_ = false;
+  CountsList anti_affinity_;
+  CountsList others_anti_affinity_;
+  absl::InlinedVector<Weighted, 2> weighted_;
+  std::vector<model::Symbol> keys_;
+  absl::InlinedVector<const DomainCounts*, 6> counts_;
+};
+
+}  // namespace evenkeel::placement

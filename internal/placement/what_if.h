@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "internal/model/cluster.h"
+#include "internal/placement/node_table.h"
+#include "internal/placement/tally.h"
+#include "internal/placement/usage.h"
+
+namespace evenkeel::placement {
+
+enum class Presence : uint8_t {
+  kAbsent,   // Finished, gone, not bound, or on a node that is gone.
+  kLeaving,  // Terminating: it still holds its room.
+  kStaying,
+};
+
+// The cluster as it would be after some moves: an overlay on the model, never a copy. The model must not change while
+// it lives. It belongs to one thread, for reading too: counts are built on first use and then kept current.
+class WhatIf {
+ public:
+  using PodVisitor = absl::FunctionRef<void(const model::Pod&)>;
+
+  explicit WhatIf(const model::Cluster& cluster);
+
+  const model::Cluster& cluster() const { return cluster_; }
+  const NodeTable& nodes() const { return nodes_; }
+
+  Presence presence(const model::Pod& pod) const;
+  bool staying(const model::Pod& pod) const { return presence(pod) == Presence::kStaying; }
+  // The pod must be bound to a node that exists, unless it is to be absent.
+  void Set(const model::Pod& pod, Presence presence);
+  // Binds a copy of the pod to the node. The copy lives as long as this object, even if it is rolled back.
+  const model::Pod& Place(model::Pod pod, NodeIndex node);
+
+  // RollBack undoes every Set and Place since its checkpoint.
+  size_t Checkpoint() const { return undo_.size(); }
+  void RollBack(size_t checkpoint);
+
+  // As the scheduler sees the node, terminating pods included.
+  const Usage& held(NodeIndex node) const { return held_[node]; }
+  // Once its terminating pods are gone.
+  const Usage& kept(NodeIndex node) const { return kept_[node]; }
+  // Every node whose `held` has changed, in order, so that a cache can catch up from where it last read.
+  const std::vector<NodeIndex>& touched() const { return touched_; }
+
+  // These visit in no fixed order. The first two take in absent pods too.
+  void ForEachPodEverIn(const model::Symbol& ns, PodVisitor visit) const;
+  void ForEachPodEverOn(NodeIndex node, PodVisitor visit) const;
+  void ForEachStayingOn(NodeIndex node, PodVisitor visit) const;
+  void ForEachStaying(PodVisitor visit) const;
+  // Absent ones too.
+  const std::vector<const model::Pod*>& pods_with_host_ports() const { return with_host_ports_; }
+
+  // Tallies stay valid until Trim.
+  const Tally& Matching(const model::Symbol& ns, const model::Selector& selector) const;
+  // The pods that every one of these terms selects, for a pod in `ns` that carries them.
+  const Tally& SelectedBy(absl::Span<const model::AffinityTerm> terms, const model::Symbol& ns) const;
+  const Tally& OwnedBy(const model::Symbol& owner_uid) const;
+  // Visits each term of placed pods that selects this pod, with one of its carriers and their tally.
+  void ForEachTermSelecting(
+      const model::Pod& pod,
+      absl::FunctionRef<void(const model::AffinityTerm&, const model::Pod& carrier, const Tally& carriers)> visit)
+      const;
+  bool Selects(const model::AffinityTerm& term, const model::Symbol& carrier_ns, const model::Pod& pod) const;
+
+  // Drops cached tallies, and what the node table has worked out, if they have grown large.
+  void Trim();
+
+ private:
+  // Pods that match a selector: in `ns` if there are no terms, else in the namespaces that all the terms cover.
+  struct PodSet {
+    model::Symbol ns;
+    model::Selector selector;
+    model::List<model::AffinityTerm> terms;
+    EVENKEEL_INTERNABLE(PodSet, ns, selector, terms)
+  };
+  using SetTallies = absl::node_hash_map<PodSet, Tally>;
+
+  const Tally& TallyOf(const PodSet& set) const;
+  bool Covers(const PodSet& set, const model::Symbol& ns) const;
+  void CountInto(Tally& tally, const model::Pod& pod) const;
+  void Change(const model::Pod& pod, Presence from, Presence to);
+
+  const model::Cluster& cluster_;
+  NodeTable nodes_;
+  std::vector<Usage> held_;
+  std::vector<Usage> kept_;
+  std::vector<NodeIndex> touched_;
+  std::vector<const model::Pod*> with_host_ports_;
+
+  absl::flat_hash_map<const model::Pod*, Presence> overrides_;
+  std::vector<uint32_t> overrides_on_;  // By node, so that untouched nodes need no lookup.
+  std::vector<std::pair<const model::Pod*, Presence>> undo_;
+
+  std::deque<model::Pod> placed_;
+  std::vector<std::vector<const model::Pod*>> placed_on_;
+  absl::flat_hash_map<model::Symbol, std::vector<const model::Pod*>> placed_by_owner_;
+  model::LabelIndex placed_by_label_;
+  model::TermIndex placed_by_term_;
+
+  mutable SetTallies set_tallies_;
+  mutable model::SelectorIndex<SetTallies::value_type*> set_tallies_by_selector_;
+  mutable absl::node_hash_map<model::Symbol, Tally> owner_tallies_;
+  mutable absl::node_hash_map<std::pair<model::Symbol, model::AffinityTerm>, Tally> carrier_tallies_;
+};
+
+}  // namespace evenkeel::placement
