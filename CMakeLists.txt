@@ -7,7 +7,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 # Every folder that has a CMakeLists.txt is a target.
-file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true internal/* hack/*)
+file(GLOB lists CONFIGURE_DEPENDS internal/*/CMakeLists.txt hack/*/CMakeLists.txt)
+list(TRANSFORM lists REPLACE "/CMakeLists.txt$" "" OUTPUT_VARIABLE folders)
 foreach(folder api ${folders} controllers cmd e2e)
   cmake_path(ABSOLUTE_PATH folder)
   if(EXISTS ${folder}/CMakeLists.txt)

@@ -14,7 +14,7 @@ class BlockedList {
   bool Has(const Seat& seat, const model::Workload& workload, budget::Cause cause) const;
   void Add(const Seat& seat, const model::Workload& workload, const model::Pod& pod, budget::Refusal refusal, int pods);
   void WakeAt(absl::Time time) { wake_at_ = std::min(wake_at_, time); }
-  size_t size() const { return blocked_.size(); }
+  absl::Time wake_at() const { return wake_at_; }
 
   // Adds what concerns the enforcing profiles, or the others, to a plan that has a result for every profile.
   void AddTo(Plan& plan, bool enforcing) &&;

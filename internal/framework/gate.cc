@@ -175,8 +175,10 @@ budget::Request Gate::RequestFor(const Seat& seat, const Pod& pod, const model::
       if (entry.first->namespaces.Matches(labels)) shares->second.push_back(entry.first->limits.max_unavailable);
     }
   }
+  // A pod that is evicted in the background migrates, and keeps serving meanwhile.
   return {pod, workload, shares->second, seat.policy().limits.max_in_flight,
-          seat.kind() == PluginKind::kBalance && !seat.profile().evictor.allow_downtime()};
+          seat.kind() == PluginKind::kBalance && !seat.profile().evictor.allow_downtime() &&
+              !pod.hints->evict_in_background};
 }
 
 }  // namespace evenkeel::framework

@@ -150,7 +150,7 @@ const Pod* Planner::MoveOneOf(absl::Span<const Candidate> candidates, Reason rea
     if (IsPlacement(refusal->cause)) unplaced[pod->owner->uid].push_back(pod);
     failures.push_back({pod, std::move(workload), *std::move(refusal)});
   }
-  if (rehearsals_ > 0) return nullptr;
+  if (rehearsals_ > 0 || stuck_pods == 0) return nullptr;
 
   for (const Candidate& candidate : eligible) {
     if (candidate.pod != watched_) continue;
@@ -201,6 +201,10 @@ bool Planner::MoveAll(model::Pods pods, Reason reason) {
     return false;
   }
   return !eligible.empty();
+}
+
+void Planner::WakeAt(absl::Time time, const Pod& pod) {
+  if (time < blocked_.wake_at() && Eligible(pod)) blocked_.WakeAt(time);
 }
 
 void Planner::Rehearse(absl::FunctionRef<void()> moves) {

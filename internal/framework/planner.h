@@ -48,7 +48,7 @@ class Planner final : private Mover {
   const model::Pod* MoveOneOf(absl::Span<const Candidate> candidates, Reason reason, int stuck_pods) override;
   bool MoveAll(model::Pods pods, Reason reason) override;
   void Rehearse(absl::FunctionRef<void()> moves) override;
-  void WakeAt(absl::Time time) override { blocked_.WakeAt(time); }
+  void WakeAt(absl::Time time, const model::Pod& pod) override;
   void Yield() override { board_.what_if().Trim(); }
 
   const Seat& seat() const { return seats_[current_]; }

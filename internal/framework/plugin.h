@@ -64,7 +64,8 @@ class Mover {
  public:
   virtual ~Mover() = default;
 
-  // Moves the first candidate that can move, and returns it. If none can, reports `stuck_pods` pods as blocked.
+  // Moves the first candidate that can move, and returns it. If none can, reports `stuck_pods` pods as blocked;
+  // with 0 it reports nothing.
   virtual const model::Pod* MoveOneOf(absl::Span<const Candidate> candidates, Reason reason, int stuck_pods) = 0;
   bool Move(const model::Pod& pod, Reason reason) { return MoveOneOf({{&pod}}, reason, 1) != nullptr; }
   // Moves every one of these pods that the profile's filters cover, or none. Returns whether any moved.
@@ -72,8 +73,8 @@ class Mover {
   // Runs `moves`, then takes back all that it did.
   virtual void Rehearse(absl::FunctionRef<void()> moves) = 0;
 
-  // Asks for another pass at a deadline.
-  virtual void WakeAt(absl::Time time) = 0;
+  // Asks for another pass when the pod reaches a deadline.
+  virtual void WakeAt(absl::Time time, const model::Pod& pod) = 0;
   // Call between workloads. It may drop the what-if cluster's cached counts, so hold none across it.
   virtual void Yield() = 0;
 };

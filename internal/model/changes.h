@@ -37,8 +37,9 @@ enum class Change : uint8_t {
   kPodCreated,
   kPodPlacement,  // A pod was bound, began to terminate, finished or went, or its labels, owner or spec changed.
   kPodReadiness,
-  kPodStatus,  // Its phase, restarts, containers' states or conditions changed.
-  kPodHints,   // Its annotations about eviction changed.
+  kPodStatus,    // Its phase, restarts, containers' states or conditions changed.
+  kPodRestarts,  // The same, of a pod that has restarted.
+  kPodHints,     // Its annotations about eviction changed.
   kWorkload,
   kDisruptionBudget,
   kNamespace,

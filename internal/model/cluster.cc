@@ -22,6 +22,7 @@ Changes Difference(const Pod& a, const Pod& b) {
   if (a.phase != b.phase || a.state != b.state || a.condition_times != b.condition_times || a.restarts != b.restarts ||
       a.init_restarts != b.init_restarts || a.unschedulable != b.unschedulable || a.started != b.started) {
     changes.Add(Change::kPodStatus);
+    if (b.restarts > 0 || b.init_restarts > 0) changes.Add(Change::kPodRestarts);
   }
   if (a.hints != b.hints) changes.Add(Change::kPodHints);
   return changes;

@@ -1,0 +1,1 @@
+evenkeel_library(plugins RECURSE DEPS framework TEST_DEPS codec testing)

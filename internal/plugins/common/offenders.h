@@ -1,0 +1,29 @@
+#pragma once
+
+#include "absl/container/flat_hash_set.h"
+#include "internal/framework/plugin.h"
+
+namespace evenkeel::plugins {
+
+using SymbolSet = absl::flat_hash_set<model::Symbol>;
+
+template <typename Strings>
+SymbolSet ToSymbols(const Strings& strings) {
+  return SymbolSet(strings.begin(), strings.end());
+}
+
+// The inspection of a plugin that judges pods one by one: it tries to move each pod that it dislikes, in name order.
+class OffenderInspection : public framework::Inspection {
+ public:
+  explicit OffenderInspection(const framework::Survey& survey) : cluster_(survey.cluster) {}
+  void Propose(framework::Mover& mover) final;
+
+ protected:
+  // False if no pod on the node can offend.
+  virtual bool WorthSearching(model::NodeIndex /*node*/) { return true; }
+  virtual std::string Complaint(const model::Pod& pod) = 0;
+
+  const placement::WhatIf& cluster_;
+};
+
+}  // namespace evenkeel::plugins
