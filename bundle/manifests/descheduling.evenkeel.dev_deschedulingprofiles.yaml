@@ -1537,7 +1537,7 @@ spec:
                             description: Act on PreferNoSchedule taints as well as NoSchedule ones.
                             type: boolean
                           includedTaints:
-                            description: The only taints to act on, each as key or key=value.
+                            description: The only taints to act on, each as key or key=value. Those that mark a node as down, starting or on its way out count only if they are listed here.
                             items:
                               maxLength: 381
                               pattern: ^(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?(=([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)?)$

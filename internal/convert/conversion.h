@@ -43,7 +43,7 @@ struct Conversion {
   void AddNote(std::string path, std::string text) { notes.push_back({std::move(path), std::move(text)}); }
 };
 
-absl::Status FromV1alpha2(const json& policy, const std::string& path, Conversion& out);
+absl::Status FromV1alpha2(json policy, const std::string& path, Conversion& out);
 absl::Status FromV1alpha1(const json& policy, const std::string& path, Conversion& out);
 absl::Status FromHelmValues(const json& values, const std::string& path, Conversion& out);
 absl::Status FromOpenShift(const json& object, const std::string& path, Conversion& out);

@@ -137,7 +137,7 @@ TEST(Convert, KeepsTheOrderOfProfilesAndPluginsAndMakesNamesUnique) {
     preEvictionFilter: {enabled: [DefaultEvictor]}
     preevictionfilter: {enabled: [DefaultEvictor]}
 - {name: zeta one, plugins: *plugins}
-- {plugins: *plugins}
+- {plugins: {balance: {enabled: [name: RemoveDuplicates]}}}
 ---
 )" + kV2 + kDuplicates);
   EXPECT_THAT(result.names, testing::ElementsAre("zeta-one", "zeta-one-2", "profile", "a"));
@@ -267,6 +267,8 @@ TEST(Convert, NotesWhatItLeavesOut) {
       {profile, "f:4: profile \"a\" enables no plugin"},
       {profile + "  plugins: {balance: {enabled: [RemoveDuplicates], disabled: [RemoveDuplicates]}}", "and disabled"},
       {profile + "  plugins: {filter: {disabled: [DefaultEvictor]}}", "f:5: disabling DefaultEvictor has no effect"},
+      {WithPlugin("RemoveDuplicates", "{}", "{evictSystemCriticalPods: true, priorityThreshold: {value: 1}}"),
+       "priorityThreshold holds"},
       {kV2 + "tracing: {sampleRate: 1}", "f:3: tracing is left out"},
       {kV2 + "evictionFailureEventNotification: false", "f:3: evictionFailureEventNotification is left out"},
       {kV2 + "metricsProviders: [{source: Prometheus, prometheus: {url: 'http://p'}}]", "Evenkeel sends none"},

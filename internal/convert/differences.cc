@@ -41,7 +41,9 @@ void NotePlugin(const api::PipelineEntry& entry, const std::string& path, Conver
         "MostAllocated, or few pods will move");
   }
   if (entry.has_remove_pods_violating_node_taints()) {
-    out.AddNote(path, "cordoning a node does not drain it; set includeCordoned: true for that");
+    out.AddNote(path,
+                "cordoning a node does not drain it (see includeCordoned), nor do taints that mark it as down, "
+                "starting or on its way out (see includedTaints)");
   }
   if (entry.has_remove_failed_pods() || entry.has_pod_life_time()) {
     out.AddNote(path, "clean-up also reaches unscheduled pods, pods on nodes that are down, and one-node clusters");
@@ -60,6 +62,12 @@ void NoteProfile(const Conversion::Profile& profile, Conversion& out) {
   if (Child(Child(spec, "evictor"), "nodeFit") == false || std::ranges::any_of(spec["pipeline"], waives_fit)) {
     out.AddNote(profile.path,
                 "with nodeFit: false, one replacement per workload may go Pending, and limits.maxPending in all");
+  }
+  if (evictor.has_priority_threshold() &&
+      (evictor.evict_system_critical_pods() ||
+       std::ranges::count(evictor.pod_protections().default_disabled(), "SystemCriticalPods") > 0)) {
+    out.AddNote(profile.path,
+                "priorityThreshold holds here, though upstream ignores it once critical pods may be evicted");
   }
   if (!evictor.has_no_eviction_policy()) {
     out.AddNote(profile.path,

@@ -206,9 +206,18 @@ std::string AdviseOnPolicyKey(absl::string_view key) {
   return AdviseOnArgument(key);
 }
 
+// Upstream's guide to PodLifeTime lists plugins as kube-scheduler does, as `- name: PodLifeTime`.
+void UnwrapPluginNames(json& value, bool listed = false) {
+  if (listed && value.size() == 1 && Child(value, "name").is_string()) value = TextOf(value, "name");
+  for (auto child = value.begin(); value.is_structured() && child != value.end(); ++child) {
+    UnwrapPluginNames(*child, value.is_array() ? listed : child.key() == "enabled" || child.key() == "disabled");
+  }
+}
+
 }  // namespace
 
-absl::Status FromV1alpha2(const json& policy, const std::string& path, Conversion& out) {
+absl::Status FromV1alpha2(json policy, const std::string& path, Conversion& out) {
+  UnwrapPluginNames(policy);
   formats::Policy source;
   if (auto status = ReadChecked(policy, source, {.path = path, .advise = AdviseOnPolicyKey}); !status.ok())
     return status;
