@@ -4,6 +4,7 @@ find_package(cpprestsdk REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(Protobuf REQUIRED)
+unset(re2_FOUND CACHE)  # Left by pkg_check_modules below, it makes gRPC skip its own search on a second run.
 find_package(gRPC REQUIRED)  # After Protobuf, which it would otherwise look for again.
 find_package(spdlog REQUIRED)
 find_package(yaml-cpp REQUIRED)

@@ -8,6 +8,7 @@
 #include "internal/plugins/node_taints/node_taints.h"
 #include "internal/plugins/pod_affinity/pod_affinity.h"
 #include "internal/plugins/pod_life_time/pod_life_time.h"
+#include "internal/plugins/remote/remote.h"
 #include "internal/plugins/too_many_restarts/too_many_restarts.h"
 #include "internal/plugins/topology_spread/topology_spread.h"
 
@@ -23,6 +24,7 @@ absl::Status RegisterBuiltins(framework::Registry& registry) {
   status.Update(registry.Add(&node_taints::New));
   status.Update(registry.Add(&pod_affinity::New));
   status.Update(registry.Add(&pod_life_time::New));
+  status.Update(registry.Add(&remote::New));
   status.Update(registry.Add(&too_many_restarts::New));
   status.Update(registry.Add(&topology_spread::New));
   return status;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <utility>
@@ -31,9 +32,9 @@ struct ConsultedPlan {
   std::vector<Outage> outages;
   // Moves that a veto service has yet to see, because the rounds ran out. None of them is `now`.
   int unapproved = 0;
-  // For framework::Explain: the profiles that were planned, and the services' answers.
+  // For framework::Explain: the profiles that were planned, and the input's observations with the services' answers.
   std::vector<framework::ProfileRun> runs;
-  framework::Observations observations;
+  std::optional<framework::Observations> observations;  // Unset if no service was asked.
 };
 
 struct PlannerOptions {
@@ -63,5 +64,8 @@ class Planner {
   std::map<std::pair<std::string, int>, std::unique_ptr<Service>> services_;  // By profile and pipeline entry.
   LoopGuard loop_guard_;
 };
+
+// Whether the profile has a `remote` entry.
+bool CallsServices(const framework::Profile& profile);
 
 }  // namespace evenkeel::rpc
