@@ -1,4 +1,5 @@
-evenkeel_library(cmd PRIVATE_DEPS convert)
+evenkeel_library(cmd PRIVATE_DEPS convert cache codec load plugins rehearsal report rpc nlohmann_json::nlohmann_json)
+add_subdirectory(example-plugin)
 
 add_executable(evenkeel main.cc)
 target_link_libraries(evenkeel PRIVATE cmd CLI11::CLI11)

@@ -2,8 +2,12 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "absl/strings/str_replace.h"
 #include "cmd/console.h"
 #include "cmd/convert.h"
+#include "cmd/explain.h"
+#include "cmd/kubectl_style.h"
+#include "cmd/plan.h"
 
 namespace evenkeel::cmd {
 namespace {
@@ -38,22 +42,108 @@ Examples:
   evenkeel convert --mode Enforce values.yaml > evenkeel.yaml)");
 }
 
+void AddPreviewOptions(CLI::App& command, PreviewOptions& options) {
+  // An unset shell variable must not quietly stand for the live cluster, or for no rehearsal.
+  const CLI::Validator not_empty([](const std::string& value) { return value.empty() ? "needs a value" : ""; }, "");
+  command
+      .add_option(
+          "-f,--filename", options.files,
+          "Policies and profiles, or anything that convert reads, in place of the cluster's; - for standard input")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  command.add_option("--snapshot", options.snapshot, "Read a dump from kubectl get -o json or -o yaml, not a cluster")
+      ->type_name("FILE")
+      ->check(not_empty);
+  command.add_option("--kubeconfig", options.kubeconfig, "The kubeconfig to use")->type_name("FILE");
+  command.add_option("--context", options.context, "The kubeconfig's context to use")->type_name("NAME");
+  command.add_option("--without-nodes", options.without_nodes, "Rehearse an outage of the nodes with these labels")
+      ->type_name("SELECTOR")
+      ->check(not_empty);
+  command
+      .add_option("--with-ready-nodes", options.with_ready_nodes,
+                  "Rehearse the recovery of the nodes with these labels")
+      ->type_name("SELECTOR")
+      ->check(not_empty);
+  command.add_option("--at", options.at, "Judge ages as at this time (RFC 3339), not now")->type_name("TIME");
+  command.add_flag("--skip-remote", options.skip_remote, "Plan without the profiles' gRPC plugins");
+  command.add_option("--operator-namespace", options.operator_namespace, "Where a policy's Prometheus token is kept")
+      ->type_name("NAME")
+      ->capture_default_str();
+  command.add_option("-o,--output", options.output, "The format; wide is table with --all")
+      ->transform(CLI::IsMember({"table", "wide", "json", "yaml"}, CLI::ignore_case))
+      ->type_name("FORMAT")
+      ->capture_default_str();
+  command.add_flag("--all", options.all, "Leave nothing out of the table, however long it gets");
+}
+
+void AddPlan(CLI::App& app, int& code) {
+  const auto [command, options] =
+      AddCommand(app, "plan", "Show what would be evicted, and what is blocked", Plan, code);
+  AddPreviewOptions(*command, *options);
+  CLI::Option* ns = command->add_option("-n,--namespace", options->ns, "List only this namespace's part of the plan");
+  ns->type_name("NAME");
+  command->add_flag("-A,--all-namespaces")->description("List every namespace, which is the default")->excludes(ns);
+  command->add_flag("--detailed-exitcode", options->detailed_exitcode,
+                    "Exit with 0 for no evictions, 2 for some, and 1 for an error or an incomplete plan");
+  command->footer(
+      R"(It only reads, and needs nothing installed in the cluster. Profiles in DryRun are planned as if enforcing.
+
+Examples:
+  # What would the cluster's own profiles do?
+  evenkeel plan
+
+  # Try a profile, or a kubernetes-sigs/descheduler policy, before installing anything
+  evenkeel plan -f zone-spread.yaml
+
+  # What will happen when zone c comes back?
+  evenkeel plan --with-ready-nodes topology.kubernetes.io/zone=c
+
+  # Work offline
+  evenkeel plan --snapshot cluster.json -f zone-spread.yaml -o json)");
+}
+
+void AddExplain(CLI::App& app, int& code) {
+  const auto [command, options] = AddCommand(app, "explain", "Say why a pod would or would not move", Explain, code);
+  command->add_option("POD", options->pod, "NAME, pod/NAME or NAMESPACE/NAME")->required()->type_name("");
+  command->add_option("-n,--namespace", options->ns, "The pod's namespace; by default the kubeconfig context's")
+      ->type_name("NAME");
+  AddPreviewOptions(*command, *options);
+  command->footer(R"(It only reads, and takes its cluster and profiles as plan does.
+
+Examples:
+  # Why does this pod stay where it is?
+  evenkeel explain -n shop web-7d4b9c6f5-x2x8k
+
+  # What would this profile make of it, in a dump?
+  evenkeel explain shop/web-7d4b9c6f5-x2x8k --snapshot cluster.json -f zone-spread.yaml)");
+}
+
 int Main(int argc, char** argv) {
+  const std::string program = ProgramName(argv[0]);
   CLI::App app(
       "Evenkeel rebalances Kubernetes pods, and evicts one only when its replacement will land somewhere better.",
-      "evenkeel");
+      program);
   app.set_version_flag("--version", "evenkeel " EVENKEEL_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   int code = 0;
+  AddPlan(app, code);
+  AddExplain(app, code);
   AddConvert(app, code);
-  app.footer("Use \"evenkeel COMMAND --help\" for a command's options and examples.");
+  app.footer("Use \"" + program + " COMMAND --help\" for a command's options and examples.");
+  std::vector<std::string> commands;
+  for (CLI::App* command : app.get_subcommands(nullptr)) {
+    commands.push_back(command->get_name());
+    command->footer(absl::StrReplaceAll(command->get_footer(), {{" evenkeel ", " " + program + " "}}));
+  }
+  std::vector<std::string> args = NormalizeArguments({argv + 1, argv + argc}, commands);
+  std::ranges::reverse(args);  // As CLI11 takes them.
   try {
-    app.parse(argc, argv);
+    app.parse(args);
   } catch (const CLI::Success& help_or_version) {
     return app.exit(help_or_version);
   } catch (const CLI::ParseError& error) {
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
-    return Fail(std::string(error.what()) + "; see \"evenkeel " + command + "--help\"");
+    return Fail(std::string(error.what()) + "; see \"" + program + " " + command + "--help\"");
   }
   return app.get_subcommands().empty() ? Print(app.help()) : code;
 }

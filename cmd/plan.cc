@@ -1,0 +1,28 @@
+#include "cmd/plan.h"
+
+#include "cmd/console.h"
+#include "cmd/plan_preview.h"
+
+namespace evenkeel::cmd {
+
+int Plan(const PlanOptions& options) {
+  absl::StatusOr<Preview> preview = LoadPreview(options);
+  if (!preview.ok()) return Fail(preview.status().message());
+  const model::Cluster& cluster = preview->snapshot.cluster;
+  const model::Symbol ns(options.ns);
+  if (!ns.empty() && std::ranges::count(cluster.PodNamespaces(), ns) == 0) {
+    Warn(preview->warnings, "namespace " + options.ns + " has no pods");
+  }
+
+  const rpc::ConsultedPlan consulted = MakePreviewPlan(*preview);
+  report::PlanReport report = report::Summarize(cluster, consulted.plan, ns);
+  report.assumptions = preview->assumptions;
+  report.warnings = preview->warnings;
+  const int code = Print(report::Render(report, StyleFor(options)));
+  if (code != 0 || !options.detailed_exitcode) return code;
+  // A pipeline must not take a plan with a hole in it for a balanced cluster.
+  if (!preview->complete) return Fail("the plan is incomplete; see the warnings");
+  return report.moves.empty() ? 0 : 2;
+}
+
+}  // namespace evenkeel::cmd

@@ -1,0 +1,1 @@
+evenkeel_library(rehearsal DEPS placement TEST_DEPS testing)
