@@ -1,1 +1,1 @@
-evenkeel_library(cache DEPS kube)
+evenkeel_library(cache DEPS kube TEST_DEPS kube_fakes)

@@ -87,7 +87,8 @@ absl::Status Reflector::Watch(const std::stop_token& stop) {
   std::stop_source interrupt;
   const std::stop_callback forward_stop(stop, [&] { interrupt.request_stop(); });
   std::unique_lock lock(mutex_);
-  interrupt_ = interrupt;
+  // The short watch after a failure must run to its end.
+  if (link_.failure.ok()) interrupt_ = interrupt;
   const absl::Duration wanted = wanted_;
   lock.unlock();
   if (link_.caught_up_at < wanted && !goal_) SetGoal(stop);

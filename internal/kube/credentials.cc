@@ -119,8 +119,9 @@ absl::StatusOr<Credentials::Cached> Credentials::RunPlugin(absl::Duration timeou
   KUBE_RETURN_IF_ERROR(output.status());
 
   wire::ExecCredential answer;
-  KUBE_RETURN_IF_ERROR(Annotate(ParseMessage(*output, answer), "its output"));
-  if (answer.kind() != "ExecCredential" || answer.api_version() != plugin.api_version) {
+  // The parser's error could quote the output, which is a secret.
+  if (!ParseMessage(*output, answer).ok() || answer.kind() != "ExecCredential" ||
+      answer.api_version() != plugin.api_version) {
     return absl::InvalidArgumentError("its output is not an ExecCredential of " + plugin.api_version);
   }
   const wire::ExecCredential::Result& result = answer.status();

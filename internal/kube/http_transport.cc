@@ -203,7 +203,7 @@ class Connections : public std::enable_shared_from_this<Connections> {
     for (const auto& [name, value] : request.headers) {
       // The library would join a repeated header's values with commas, which Impersonate-Group does not allow.
       std::string& line = out.headers()[name];
-      absl::StrAppend(&line, line.empty() ? "" : absl::StrCat("\r\n", name, ": "), value);
+      absl::StrAppend(&line, line.empty() ? "" : absl::StrCat("\r\n", name, ":"), value);
     }
     // The library verifies the certificate against this header, if there is one.
     if (!endpoint_.tls_server_name.empty() || absl::StrContains(url_.host, ':')) {
