@@ -39,6 +39,15 @@ function(evenkeel_library name)
     add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
     set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 600)
   endif()
+
+  if(EVENKEEL_FUZZ)
+    file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzz.cc)
+    foreach(source ${fuzzers})
+      cmake_path(GET source STEM fuzzer)
+      add_executable(${fuzzer} ${source})
+      target_link_libraries(${fuzzer} PRIVATE ${name} -fsanitize=fuzzer)
+    endforeach()
+  endif()
 endfunction()
 
 # evenkeel_test_program(NAME SOURCES ... [DEPS ...]): a GoogleTest program. The caller registers it with CTest.

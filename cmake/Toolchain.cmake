@@ -20,6 +20,11 @@ if(EVENKEEL_SANITIZERS)
   add_link_options(-fsanitize=${EVENKEEL_SANITIZERS})
 endif()
 
+option(EVENKEEL_FUZZ "Make a libFuzzer program of each *_fuzz.cc; needs clang (see hack/fuzz.sh)" OFF)
+if(EVENKEEL_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
   # The sloppiness is what ccache needs to work with precompiled headers.

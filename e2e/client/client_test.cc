@@ -69,7 +69,10 @@ TEST_F(ClientTest, EveryFieldReachesTheModelByWatchByListAndByKubectlsDumps) {
   cache.SetKinds(kube::AllKinds());
   ASSERT_TRUE(DrainUntil(cache, [&] { return cache.Live(kube::AllKinds()); }));
   const Json sample = Yaml(ReadFile(SourcePath("internal/kube/testdata/cluster.yaml")));
-  for (const Json& object : sample["items"]) Create(object);
+  for (const Json& object : sample["items"]) {
+    Create(object);
+    if (object["kind"] == "Namespace") plane_->Kubectl({"create", "serviceaccount", "default", "-n", "shop"});
+  }
   const auto complete = [&] {
     testing::TestPartResultArray failures;
     const testing::ScopedFakeTestPartResultReporter catcher(&failures);

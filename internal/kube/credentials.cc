@@ -46,10 +46,6 @@ Command PluginCommand(const ExecPlugin& plugin) {
 
 }  // namespace
 
-std::string BasicHeader(absl::string_view username, absl::string_view password) {
-  return "Basic " + absl::Base64Escape(absl::StrCat(username, ":", password));
-}
-
 absl::StatusOr<std::string> BearerHeader(absl::string_view token) {
   token = absl::StripAsciiWhitespace(token);
   if (token.empty()) return absl::InvalidArgumentError("the token is empty");
@@ -102,7 +98,7 @@ absl::StatusOr<Credentials::Cached> Credentials::ReadFiles(const Credential& pre
     KUBE_ASSIGN_OR_RETURN(authorization, BearerHeader(user_.token));
   }
   if (authorization.empty() && !user_.username.empty()) {
-    authorization = BasicHeader(user_.username, user_.password);
+    authorization = "Basic " + absl::Base64Escape(absl::StrCat(user_.username, ":", user_.password));
   }
   if (!user_.certificate_file.empty()) {
     const absl::StatusOr<KeyPair> pair = ReadKeyPair(user_);

@@ -49,8 +49,6 @@ class Credentials {
   Cached cached_ ABSL_GUARDED_BY(mutex_);
 };
 
-std::string BasicHeader(absl::string_view username, absl::string_view password);
-
 // "Bearer TOKEN", without the white space around the token. Fails if it is empty or cannot stand in a header.
 absl::StatusOr<std::string> BearerHeader(absl::string_view token);
 

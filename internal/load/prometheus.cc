@@ -128,8 +128,7 @@ class PrometheusSource final : public Source {
       KUBE_ASSIGN_OR_RETURN(const std::string token, kube::ReadSmallFile(access_.service_account_dir + "/token"));
       return kube::BearerHeader(token);
     }
-    KUBE_ASSIGN_OR_RETURN(const kube::Url url, kube::ParseUrl(provider_.prometheus_url));
-    return url.username.empty() ? "" : kube::BasicHeader(url.username, url.password);
+    return "";
   }
 
   absl::StatusOr<std::string> HeaderFromSecret(const std::stop_token& stop) const {
