@@ -73,9 +73,9 @@ void PrintOpinions(const framework::Explanation& explanation, Page& page) {
     page.Line(absl::StrCat(opinion.stage->name, " ", verdict.text), verdict.ink, 2);
     if (!opinion.reason.empty()) page.Line("Why: " + opinion.reason, Ink::kPlain, 4);
     if (opinion.hold) {
-      page.Line(absl::StrCat(opinion.verdict == Verdict::kBlocked ? "Held" : "Would be held", " (",
-                             budget::CauseName(opinion.hold->cause), "): ", opinion.hold->message),
-                Ink::kPlain, 4);
+      page.Line(
+          absl::StrCat(opinion.verdict == Verdict::kBlocked ? "Held: " : "Would be held: ", opinion.hold->message),
+          Ink::kPlain, 4);
     }
   }
 }

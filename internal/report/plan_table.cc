@@ -52,6 +52,10 @@ Cell Gauge(int64_t used, int64_t allocatable, Ink ink) {
 
 std::string ZoneName(const model::Symbol& zone) { return zone.empty() ? "(none)" : zone.str(); }
 
+std::string StageName(const framework::Stage& stage, const framework::Profile& profile) {
+  return absl::StrCat(stage.name, " in profile ", profile.name);
+}
+
 class PlanPrinter {
  public:
   PlanPrinter(const PlanReport& report, const Style& style) : report_(report), all_(style.all), page_(style.color) {}
@@ -197,8 +201,7 @@ class PlanPrinter {
       std::vector<Row> rows = {Header({"WAVE", "POD", "FROM", "TO", "REASON"})};
       for (const Move* move : absl::MakeSpan(moves).first(shown)) {
         if (move->stage != stage) continue;
-        if (rows.size() == 1)
-          page_.Line(absl::StrCat(stage->name, " in profile ", move->profile->name), Ink::kPlain, 4);
+        if (rows.size() == 1) page_.Line(StageName(*stage, *move->profile), Ink::kPlain, 4);
         rows.push_back({Number(move->wave),
                         {absl::StrCat(move->pod->name, move->second_move ? "'s replacement" : "")},
                         {move->from.empty() ? "(no node)" : move->from.str()},
@@ -245,12 +248,12 @@ class PlanPrinter {
     const size_t shown = Shown(report_.blocked.size(), kShownBlocked);
     if (shown < report_.blocked.size()) Causes();
     for (const framework::Blocked* blocked : absl::MakeSpan(report_.blocked).first(shown)) {
-      page_.Line(absl::StrCat(blocked->workload.ToString(), ": ", Count(blocked->pods, "pod"), ", for ",
-                              blocked->stage->name, " in profile ", blocked->profile->name),
-                 Ink::kYellow, 2);
-      page_.Line(absl::StrCat(budget::CauseName(blocked->cause), ": ", blocked->message,
-                              blocked->example.empty() ? "" : absl::StrCat(" (pod ", blocked->example, ")")),
-                 Ink::kPlain, 4);
+      const std::string example = absl::StrCat(blocked->pods == 1 ? ", " : ", such as ", blocked->example);
+      page_.Line(absl::StrCat(blocked->workload.ToString(), ": ", Count(blocked->pods, "pod"),
+                              blocked->example.empty() ? "" : example),
+                 Ink::kCyan, 2);
+      page_.Line(StageName(*blocked->stage, *blocked->profile), Ink::kPlain, 4);
+      page_.Line(blocked->message, Ink::kYellow, 4);
     }
     page_.More(report_.blocked.size() - shown, "case", 2);
   }
