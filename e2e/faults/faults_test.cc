@@ -138,6 +138,21 @@ TEST_F(Faults, EvictionIsCarriedOutAndAnswered500) {
   ExpectSurvives({.match = kEviction, .code = 500, .after_delivery = true});
 }
 
+// KubeVirt's webhook answers 429 and starts a migration. Taking that for a refusal would start one for every pod.
+TEST_F(Faults, BackgroundEvictionsSpendTheBudget) {
+  constexpr int kPlenty = 100;
+  proxy().Inject({.match = kEviction, .times = kPlenty, .code = 429, .body = "Eviction triggered evacuation of VMI"});
+  StageAndStart(Recovery(R"(
+recover: []
+workloads: {web: {annotations: {descheduler.alpha.kubernetes.io/request-evict-only: ""}}}
+)"),
+                ThroughProxy());
+  WaitFor("the first requests", [&] { return proxy().Unspent() <= kPlenty - kBudget; });
+  cluster().WaitUntilQuiet(absl::Seconds(3));
+  EXPECT_EQ(proxy().Unspent(), kPlenty - kBudget);
+  EXPECT_EQ(At(cluster().Policy(), "/status/openMoves").size(), kBudget);
+}
+
 // A move is recorded before it is sent.
 TEST_F(Faults, StatusCannotBeWritten) {
   Begin(ThroughProxy());

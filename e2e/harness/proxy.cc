@@ -45,7 +45,8 @@ bool WriteAll(SSL* tls, const std::string& data) {
 void AnswerWithFault(SSL* client, const Fault& fault) {
   if (fault.code == 0) return;
   WriteAll(client, absl::StrCat("HTTP/1.1 ", fault.code, " Fault\r\n", fault.headers,
-                                "Content-Type: text/plain\r\nContent-Length: 8\r\nConnection: close\r\n\r\ninjected"));
+                                "Content-Type: text/plain\r\nContent-Length: ", fault.body.size(),
+                                "\r\nConnection: close\r\n\r\n", fault.body));
   // Closing with a request's body unread would reset the connection, and could lose the answer.
   shutdown(SSL_get_fd(client), SHUT_WR);
   for (pollfd rest{SSL_get_fd(client), POLLIN}; poll(&rest, 1, 1000) > 0 && ReadRecord(client);) {

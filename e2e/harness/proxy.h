@@ -19,7 +19,8 @@ namespace evenkeel::e2e {
 struct Fault {
   std::string match;  // Text in the request line or the headers, such as "/eviction".
   int times = 1;
-  int code = 0;                 // Answers with this code and a plain-text body. With 0 it hangs up.
+  int code = 0;  // Answers with this code and the body. With 0 it hangs up.
+  std::string body = "injected";
   std::string headers;          // More lines of the answer, each ending in \r\n.
   bool after_delivery = false;  // The server gets the request first, and its own reply is lost.
 };
