@@ -1,0 +1,227 @@
+#include "internal/eviction/history.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "api/status.pb.h"
+
+namespace evenkeel::eviction {
+namespace {
+
+// In the order of Setback.
+constexpr std::array<absl::string_view, 5> kSetbackNames = {"Returned", "Pending", "Failed", "Contested", "Refused"};
+
+constexpr int kMaxDoublings = 20;  // Years.
+constexpr absl::Duration kLongestRefusal = absl::Hours(1);
+constexpr absl::Duration kWatchReplacementsFor = absl::Hours(6);
+// Once may be chance: a node is retired, or someone deletes a pod.
+constexpr int kUndoingsToContest = 2;
+constexpr int kRelapsesToContest = 3;
+constexpr size_t kVerdictsKept = 20;
+constexpr size_t kMaxSavedBackOffs = 1000;
+constexpr size_t kMaxSavedBackOffBytes = 150'000;
+
+absl::Duration Doubled(absl::Duration first, int times) { return first * (1 << std::clamp(times, 0, kMaxDoublings)); }
+
+}  // namespace
+
+History::Record& History::RecordOf(const Move& move, absl::Time now) {
+  Record& record = records_[move.workload.uid];
+  if (record.workload.uid.empty() || record.forget_at <= now) {
+    record = {.workload = move.workload, .forget_at = now + kMemory};
+  }
+  record.policy = move.policy;
+  return record;
+}
+
+void History::Strike(Record& record, Setback setback, const std::string& message, absl::Time now) {
+  // The moves of one wave fail together, and count as one.
+  if (record.until > now && record.setback != Setback::kRefused) return;
+  record.until = std::max(record.until, now + Doubled(kFirstBackOff, record.strikes++));
+  record.forget_at = record.until + kMemory;
+  record.setback = setback;
+  record.message = message;
+}
+
+std::optional<std::string> History::Contest(Record& record, const Move& move, int replicas) const {
+  const bool undone = std::exchange(record.undone, false);
+  const bool relapsed = std::exchange(record.mended_at, std::nullopt) == node_changes_ && record.plugin == move.plugin;
+  if (undone && ++record.undoings >= kUndoingsToContest) {
+    return "something else, such as a consolidating autoscaler, keeps removing the pods that were moved";
+  }
+  if (!undone && relapsed && ++record.relapses >= kRelapsesToContest) {
+    return "it needs the same moves again and again, though no node has changed";
+  }
+  // Enough to move every replica for three different reasons. After that, each further round costs a strike.
+  const int allowance = 3 * (replicas + 1);
+  if (record.evictions >= allowance) {
+    record.evictions = allowance - replicas - 1;
+    return "its pods have been moved several times over, and it still needs moves";
+  }
+  return std::nullopt;
+}
+
+bool History::Admit(const Move& move, int replicas, absl::Time now) {
+  Record& record = RecordOf(move, now);
+  if (const std::optional<std::string> why = Contest(record, move, replicas)) {
+    Strike(record, Setback::kContested, *why, now);
+  }
+  record.plugin = move.plugin;
+  return record.until <= now;
+}
+
+void History::Evicted(const Move& move, absl::Time now) {
+  if (!move.mends && !records_.contains(move.workload.uid)) return;
+  Record& record = RecordOf(move, now);
+  record.refusals = 0;
+  if (move.mends) ++record.evictions;
+}
+
+void History::Refused(const Move& move, absl::Duration first, const std::string& message, absl::Time now) {
+  Record& record = RecordOf(move, now);
+  if (record.until > now) return;
+  record.until = now + std::min(Doubled(first, record.refusals++), kLongestRefusal);
+  record.forget_at = std::max(record.forget_at, record.until + kLongestRefusal);
+  record.setback = Setback::kRefused;
+  record.message = message;
+}
+
+void History::Missed(const Move& move, Setback setback, const std::string& message, absl::Time now) {
+  Strike(RecordOf(move, now), setback, message, now);
+}
+
+void History::AddVerdict(const std::string& policy, bool good, absl::Time now) {
+  std::deque<Verdict>& verdicts = verdicts_[policy];
+  verdicts.push_back({now, good});
+  if (verdicts.size() > kVerdictsKept) verdicts.pop_front();
+}
+
+void History::Landed(const Move& move, absl::Time now) {
+  // A miss that was restored is among the restored verdicts.
+  if (!move.mends || (move.restored && move.missed)) return;
+  const bool good = move.landed_well == true;
+  AddVerdict(move.policy, good, now);
+  if (good) watched_[move.replacement_uid] = {move.workload.uid, now + kWatchReplacementsFor};
+}
+
+void History::Ended(const std::string& pod_uid, bool undone) {
+  const auto watched = watched_.extract(pod_uid);
+  if (watched.empty() || !undone) return;
+  const auto record = records_.find(watched.mapped().workload_uid);
+  if (record != records_.end()) record->second.undone = true;
+}
+
+void History::Surveyed(absl::FunctionRef<bool(const model::Symbol&)> busy) {
+  for (auto& [uid, record] : records_) {
+    if (!record.mended_at && !busy(uid)) record.mended_at = node_changes_;
+  }
+}
+
+void History::Pardon(const model::Symbol& workload_uid, absl::Time now) {
+  const auto found = records_.find(workload_uid);
+  if (found != records_.end() && found->second.setback == Setback::kFailed) {
+    found->second.until = std::min(found->second.until, now);
+  }
+}
+
+void History::ForgetLandings(const std::string& policy) {
+  verdicts_.erase(policy);
+  absl::erase_if(records_, [&](const auto& entry) {
+    return entry.second.policy == policy && entry.second.setback == Setback::kReturned;
+  });
+}
+
+void History::Expire(absl::Time now) {
+  absl::erase_if(records_, [&](const auto& entry) { return entry.second.forget_at <= now; });
+  absl::erase_if(watched_, [&](const auto& entry) { return entry.second.until <= now; });
+  for (auto& entry : verdicts_) {
+    std::erase_if(entry.second, [&](const Verdict& verdict) { return verdict.time + kMemory <= now; });
+  }
+  std::erase_if(verdicts_, [](const auto& entry) { return entry.second.empty(); });
+}
+
+void History::FillLedger(budget::Ledger& ledger, absl::Time now) const {
+  for (const auto& [uid, record] : records_) {
+    if (record.until <= now) continue;
+    const bool contested = record.setback == Setback::kContested;
+    ledger.back_offs[uid] = {record.until, contested ? budget::Cause::kContested : budget::Cause::kBackOff,
+                             absl::StrCat("left alone until ", FormatDeadline(record.until), ": ", record.message)};
+  }
+}
+
+bool History::SchedulerMismatch(const std::string& policy) const {
+  const auto found = verdicts_.find(policy);
+  if (found == verdicts_.end()) return false;
+  const size_t bad = std::ranges::count(found->second, false, &Verdict::good);
+  return bad >= 2 && 2 * bad >= found->second.size();
+}
+
+std::vector<std::string> History::Contested(const std::string& policy, absl::Time now) const {
+  std::vector<std::string> names;
+  for (const auto& [uid, record] : records_) {
+    if (record.setback == Setback::kContested && record.until > now && record.policy == policy) {
+      names.push_back(record.workload.ToString());
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+absl::Time History::NextChange(absl::Time now) const {
+  absl::Time next = absl::InfiniteFuture();
+  for (const auto& [uid, record] : records_) {
+    if (record.setback == Setback::kContested && record.until > now) next = std::min(next, record.until);
+  }
+  for (const auto& [policy, verdicts] : verdicts_) {
+    if (SchedulerMismatch(policy)) next = std::min(next, verdicts.front().time + kMemory);
+  }
+  return next;
+}
+
+void History::Save(const std::string& policy, api::PolicyStatus& status) const {
+  std::vector<const Record*> kept;
+  for (const auto& [uid, record] : records_) {
+    if ((record.strikes > 0 || record.refusals > 0) && record.policy == policy) kept.push_back(&record);
+  }
+  // If not all fit, the longest back-offs matter most.
+  std::ranges::sort(kept, [](const Record* a, const Record* b) {
+    return a->until != b->until ? a->until > b->until : a->workload.uid < b->workload.uid;
+  });
+  kept.resize(std::min(kept.size(), kMaxSavedBackOffs));
+  size_t bytes = 0;
+  for (const Record* record : kept) {
+    api::Backoff& saved = *status.add_backoffs();
+    saved.set_workload(record->workload.ToString());
+    saved.set_uid(record->workload.uid.str());
+    saved.set_misses(record->strikes);
+    if (record->refusals > 0) saved.set_refusals(record->refusals);
+    saved.set_until(FormatDeadline(record->until));
+    saved.set_reason(std::string(kSetbackNames[static_cast<int>(record->setback)]));
+    saved.set_cause(record->message);
+    if ((bytes += saved.ByteSizeLong()) > kMaxSavedBackOffBytes) break;
+  }
+}
+
+void History::Restore(const std::string& policy, const api::PolicyStatus& status, absl::Time now) {
+  for (const api::Backoff& saved : status.backoffs()) {
+    Record record{.workload = ParseWorkload(saved.workload(), saved.uid()), .policy = policy};
+    record.strikes = std::clamp(saved.misses(), 0, kMaxDoublings);
+    record.refusals = std::clamp(saved.refusals(), 0, kMaxDoublings);
+    record.until = ParseStamp(saved.until());
+    record.forget_at = record.until + kMemory;
+    record.message = saved.cause();
+    const auto* const name = std::ranges::find(kSetbackNames, absl::string_view(saved.reason()));
+    if (name != kSetbackNames.end()) record.setback = static_cast<Setback>(name - kSetbackNames.begin());
+    if (record.forget_at <= now || records_[record.workload.uid].until > record.until) continue;
+    if (record.setback == Setback::kContested) {
+      record.undoings = kUndoingsToContest;
+      record.relapses = kRelapsesToContest;
+    }
+    for (int i = 0; record.setback == Setback::kReturned && i < record.strikes; ++i) AddVerdict(policy, false, now);
+    records_[record.workload.uid] = record;
+  }
+}
+
+}  // namespace evenkeel::eviction

@@ -1,0 +1,106 @@
+#include "internal/eviction/stragglers.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "api/status.pb.h"
+
+namespace evenkeel::eviction {
+namespace {
+
+constexpr int kMaxHoldDoublings = 4;
+constexpr int kMaxSavedStragglers = 200;
+
+}  // namespace
+
+std::string Stragglers::Straggler::Key() const { return absl::StrCat(ns.str(), "/", name); }
+
+void Stragglers::LeftPending(const Move& move) {
+  pods_[move.replacement_uid] = {move.policy, move.workload.ns, move.replacement_name};
+}
+
+void Stragglers::Stalled(const Move& move, absl::Time now) {
+  Straggler stalled{move.policy, move.workload.ns, move.replacement_name, true, move.time};
+  const bool was_braking = BrakeUntil() > now;
+  if (move.time > latest_started_) {
+    stalled.brake_until = was_braking ? BrakeUntil() : now + kFirstHold * (1 << std::min(brakings_, kMaxHoldDoublings));
+  }
+  pods_[move.replacement_uid] = std::move(stalled);
+  if (!was_braking && BrakeUntil() > now) ++brakings_;
+}
+
+void Stragglers::Started(const Move& move) {
+  if (move.time <= latest_started_) return;
+  latest_started_ = move.time;
+  brakings_ = 0;
+  for (auto& [uid, pod] : pods_) {
+    if (pod.moved_at <= move.time) pod.brake_until = absl::InfinitePast();
+  }
+}
+
+std::vector<model::Symbol> Stragglers::Refresh(const model::Cluster& cluster) {
+  std::vector<model::Symbol> recovered;
+  std::erase_if(pods_, [&](const auto& entry) {
+    const Straggler& straggler = entry.second;
+    const model::Pod* pod = FindPod(cluster, straggler.ns, straggler.name, entry.first);
+    if (pod == nullptr || !pod->live()) return true;
+    if (!straggler.stalled) return pod->bound();
+    if (pod->ready) recovered.push_back(model::WorkloadOf(cluster, *pod).uid);
+    return pod->ready;
+  });
+  return recovered;
+}
+
+int Stragglers::left_pending() const {
+  return std::ranges::count_if(pods_, [](const auto& entry) { return !entry.second.stalled; });
+}
+
+// One stalled pod is its workload's trouble, so the brake holds until all but one have expired.
+absl::Time Stragglers::BrakeUntil() const {
+  absl::Time latest = absl::InfinitePast();
+  absl::Time second = absl::InfinitePast();
+  for (const auto& [uid, pod] : pods_) {
+    second = std::max(second, std::min(latest, pod.brake_until));
+    latest = std::max(latest, pod.brake_until);
+  }
+  return second;
+}
+
+std::vector<std::string> Stragglers::Braking(absl::Time now) const {
+  std::vector<std::string> keys;
+  if (BrakeUntil() <= now) return keys;
+  for (const auto& [uid, pod] : pods_) {
+    if (pod.brake_until > now) keys.push_back(pod.Key());
+  }
+  std::ranges::sort(keys);
+  return keys;
+}
+
+void Stragglers::Save(const std::string& policy, api::PolicyStatus& status) const {
+  // Those left Pending come first: a limit counts them.
+  for (const bool stalled : {false, true}) {
+    for (const auto& [uid, pod] : pods_) {
+      if (pod.stalled != stalled || pod.policy != policy || status.stragglers_size() == kMaxSavedStragglers) continue;
+      if (stalled && pod.brake_until == absl::InfinitePast()) continue;
+      api::Straggler& saved = *status.add_stragglers();
+      saved.set_pod(pod.Key());
+      saved.set_uid(uid);
+      if (stalled) saved.set_until(FormatDeadline(pod.brake_until));
+    }
+  }
+}
+
+void Stragglers::Restore(const std::string& policy, const api::PolicyStatus& status) {
+  for (const api::Straggler& saved : status.stragglers()) {
+    const std::pair<std::string, std::string> key = absl::StrSplit(saved.pod(), '/');
+    pods_[saved.uid()] = {.policy = policy,
+                          .ns = model::Symbol(key.first),
+                          .name = key.second,
+                          .stalled = !saved.until().empty(),
+                          .brake_until = ParseStamp(saved.until())};
+  }
+}
+
+}  // namespace evenkeel::eviction

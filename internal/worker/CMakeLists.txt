@@ -1,0 +1,1 @@
+evenkeel_library(worker)
