@@ -8,6 +8,7 @@
 #include "cmd/explain.h"
 #include "cmd/kubectl_style.h"
 #include "cmd/plan.h"
+#include "cmd/run.h"
 
 namespace evenkeel::cmd {
 namespace {
@@ -20,6 +21,40 @@ std::pair<CLI::App*, Options*> AddCommand(CLI::App& app, const std::string& name
   CLI::App* command = app.add_subcommand(name, summary);
   command->callback([options, run, &code] { code = run(*options); });
   return {command, options.get()};
+}
+
+void AddRun(CLI::App& app, int& code) {
+  const auto [command, options] = AddCommand(app, "run", "Run the operator", Run, code);
+  command->option_defaults()->always_capture_default();
+  command->add_option("--kubeconfig", options->kubeconfig,
+                      "The kubeconfig file; else KUBECONFIG, the pod's service account, or ~/.kube/config");
+  command->add_option("--context", options->context, "The kubeconfig's context to use");
+  command->add_flag("--leader-elect", options->leader_elect, "Evict only while holding a Lease, and else stand by");
+  command->add_option("--leader-elect-resource-namespace", options->lease_namespace,
+                      "The Lease's namespace; else the pod's own, or the context's");
+  command->add_option("--leader-elect-resource-name", options->lease_name, "The Lease's name");
+  command->add_option("--leader-elect-lease-duration", options->lease_duration,
+                      "How long a standby waits for a silent leader");
+  command->add_option("--leader-elect-renew-deadline", options->renew_deadline,
+                      "How long the leader acts after a renewal");
+  command->add_option("--leader-elect-retry-period", options->retry_period, "How often to renew or try for the Lease");
+  command->add_option("--metrics-bind-address", options->metrics_address, "Where to serve /metrics; 0 turns it off");
+  command->add_option("--health-probe-bind-address", options->probe_address,
+                      "Where to serve /healthz and /readyz; 0 turns them off");
+  command->add_option("--log-format", options->log_format, "text or json");
+  command->add_option("--log-level", options->log_level, "debug, info, warning or error");
+  command->add_option("--kube-api-qps", options->requests_per_second, "The steady rate of requests to the API server")
+      ->check(CLI::Range(1.0, 100000.0));
+  command->add_option("--kube-api-burst", options->burst, "How many requests may come at once above that rate")
+      ->check(CLI::Range(1, 100000));
+  command->footer(R"(It evicts nothing until a DeschedulingPolicy has mode Enforce.
+
+Examples:
+  # Run against the current context, from your own machine
+  evenkeel run --metrics-bind-address=0 --health-probe-bind-address=0
+
+  # Run as one of several replicas
+  evenkeel run --leader-elect --log-format=json)");
 }
 
 void AddConvert(CLI::App& app, int& code) {
@@ -126,6 +161,7 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", "evenkeel " EVENKEEL_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   int code = 0;
+  AddRun(app, code);
   AddPlan(app, code);
   AddExplain(app, code);
   AddConvert(app, code);

@@ -69,6 +69,8 @@ void Executor::Accept(const framework::Plan& plan, bool nodes_restless, absl::Ti
                       .victim = *move.pod,
                       .in_rollout = model::InRollout(cluster_, *move.pod)});
   }
+  // Only another try could tell whether the right has been granted, and none is called for.
+  if (queue_.empty() && !has_requests() && paused_until_ <= now) denial_.clear();
   for (Queued& queued : queue_) {
     if (queued.victim.ready) queued.others_ready = OthersReady(queued.victim);
   }
@@ -76,7 +78,7 @@ void Executor::Accept(const framework::Plan& plan, bool nodes_restless, absl::Ti
 
 void Executor::AdoptRestored(absl::Time now) {
   for (const auto& [uid, move] : tracker_.moves()) {
-    if (move.restored && move.step == Move::Step::kSent) doubts_[uid] = {.look_at = now + kBriefly};
+    if (move.restored && move.step == Move::Step::kSent) doubts_.try_emplace(uid, Doubt{now + kBriefly});
   }
 }
 
@@ -126,11 +128,7 @@ bool Executor::StillGood(const Queued& queued) const {
 
 absl::Time Executor::Advance(absl::Time now) {
   absl::Time wake_at = ResolveDoubts(now);
-  if (paused_until_ > now) {
-    wake_at = std::min(wake_at, paused_until_);
-  } else {
-    denial_.clear();  // Only another try can tell whether the right has been granted.
-  }
+  if (paused_until_ > now) wake_at = std::min(wake_at, paused_until_);
   if (paused_until_ > now || now >= planned_at_ + kPlanLifetime) WithdrawQueued();
 
   while (pool_.unfinished() < kParallelRequests) {
@@ -180,6 +178,7 @@ void Executor::OnAnswer(const std::string& uid, const kube::EvictionResult& resu
     case EvictionOutcome::kEvicted:
     case EvictionOutcome::kEvacuationStarted:
       denial_backoff_.Reset();
+      denial_.clear();
       return tracker_.Confirm(uid, now);
     case EvictionOutcome::kUnknown:
       doubts_[uid] = {.look_at = now + (timed_out ? kServerWriteTimeout : kBriefly),
@@ -204,7 +203,8 @@ void Executor::OnAnswer(const std::string& uid, const kube::EvictionResult& resu
     case EvictionOutcome::kForbidden:
       if (paused_until_ <= now) paused_until_ = now + denial_backoff_.Next();
       denial_ = result.message;
-      return Fail(uid, "Forbidden", kBriefly, result.message);
+      hooks_.on_error(*tracker_.Find(uid), "Forbidden", result.message);
+      return tracker_.Withdraw(uid);
   }
 }
 

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "absl/container/flat_hash_set.h"
-#include "api/status.pb.h"
+#include "api/policy.pb.h"
 #include "internal/eviction/sliding.h"
 
 namespace evenkeel::eviction {
@@ -239,6 +239,20 @@ void Tracker::Restore(const std::string& policy, const api::PolicyStatus& status
   stragglers_.Restore(policy, status);
   RestoreRecent(policy, status, recent_);
   stale_ = true;
+}
+
+budget::Ledger ReadLedger(const model::Cluster& cluster, absl::Span<const api::DeschedulingPolicy> policies,
+                          absl::Time now) {
+  Tracker tracker(cluster, {});
+  std::map<std::string, budget::Limits> limits;
+  for (const api::DeschedulingPolicy& resource : policies) {
+    const std::string& name = resource.metadata().name();
+    if (const auto policy = framework::CompilePolicy(resource); policy.ok()) limits[name] = (*policy)->limits;
+    tracker.Restore(name, resource.status(), now);
+  }
+  tracker.SetLimits(std::move(limits));
+  tracker.Advance(now);
+  return tracker.MakeLedger(now);
 }
 
 }  // namespace evenkeel::eviction

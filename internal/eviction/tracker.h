@@ -50,7 +50,7 @@ class Tracker {
   bool OnPod(const model::Pod* old_pod, const model::Pod* pod);
   // Matches replacements and closes moves. Call it only while the cluster is in touch with the server.
   void Advance(absl::Time now);
-  absl::Time wake_at() const { return wake_at_; }
+  absl::Time wake_at() const { return stale_ ? absl::InfinitePast() : wake_at_; }
 
   // Some replacements land where the plan did not foresee. Only the planner can tell whether they are better off.
   bool HasUnjudged() const;
@@ -124,5 +124,9 @@ class Tracker {
   bool progress_ = false;
   uint64_t revision_ = 0;
 };
+
+// The ledger that a new leader would plan with, for those who only read. `policies` have their status.
+budget::Ledger ReadLedger(const model::Cluster& cluster, absl::Span<const api::DeschedulingPolicy> policies,
+                          absl::Time now);
 
 }  // namespace evenkeel::eviction

@@ -22,11 +22,11 @@ class BoundedCounter {
   BoundedCounter(Registry& registry, const char* name, const char* help)
       : family_(prometheus::BuildCounter().Name(name).Help(help).Register(registry)) {}
 
-  void Increment(Labels labels) {
+  void Increment(Labels labels, double by = 1) {
     if (size_ >= Metrics::kMaxSeries) Fold(labels, {"namespace", "node"});
     if (size_ >= 2 * Metrics::kMaxSeries) Fold(labels, {"profile", "plugin", "strategy"});
     if (!family_.Has(labels)) ++size_;
-    family_.Add(labels).Increment();
+    family_.Add(labels).Increment(by);
   }
 
  private:
@@ -73,6 +73,16 @@ class GaugeSet {
 prometheus::Histogram& AddHistogram(Registry& registry, const char* name, const char* help,
                                     const prometheus::Histogram::BucketBoundaries& buckets) {
   return prometheus::BuildHistogram().Name(name).Help(help).Register(registry).Add({}, buckets);
+}
+
+Labels OwnLabels(const MoveLabels& move) {
+  return {{"profile", move.profile}, {"plugin", move.plugin}, {"namespace", move.ns}};
+}
+
+Labels OutcomeLabels(const MoveLabels& move, absl::string_view outcome) {
+  Labels labels = OwnLabels(move);
+  labels["outcome"] = std::string(outcome);
+  return labels;
 }
 
 // kubernetes-sigs/descheduler's labels. Its strategies are our plugins' names with a capital.
@@ -128,8 +138,16 @@ void Metrics::ObserveTriggerToEviction(absl::Duration delay) {
   families_->trigger_to_eviction.Observe(absl::ToDoubleSeconds(delay));
 }
 
+void Metrics::ExpectMove(const MoveLabels& move) {
+  families_->evictions.Increment(OwnLabels(move), 0);
+  for (const char* outcome : {"Moved", "Returned", "Pending", "Removed", "Failed"}) {
+    families_->moves.Increment(OutcomeLabels(move, outcome), 0);
+  }
+}
+
 void Metrics::CountEviction(const MoveLabels& move) {
-  families_->evictions.Increment({{"profile", move.profile}, {"plugin", move.plugin}, {"namespace", move.ns}});
+  ExpectMove(move);
+  families_->evictions.Increment(OwnLabels(move));
   families_->upstream.Increment(UpstreamLabels(move, "success"));
 }
 
@@ -139,8 +157,7 @@ void Metrics::CountEvictionError(const MoveLabels& move, absl::string_view reaso
 }
 
 void Metrics::CountOutcome(const MoveLabels& move, absl::string_view outcome) {
-  families_->moves.Increment(
-      {{"profile", move.profile}, {"plugin", move.plugin}, {"namespace", move.ns}, {"outcome", std::string(outcome)}});
+  families_->moves.Increment(OutcomeLabels(move, outcome));
 }
 
 void Metrics::Set(Gauge gauge, const Series& series) { families_->gauges[static_cast<int>(gauge)].Set(series); }

@@ -45,6 +45,8 @@ class Metrics {
 
   void CountPass(absl::Duration took);
   void ObserveTriggerToEviction(absl::Duration delay);
+  // Starts the move's series at zero. Prometheus sees no increase in a series that is born with a count.
+  void ExpectMove(const MoveLabels& move);
   void CountEviction(const MoveLabels& move);
   void CountEvictionError(const MoveLabels& move, absl::string_view reason);
   void CountOutcome(const MoveLabels& move, absl::string_view outcome);
