@@ -3,7 +3,7 @@
 set -euo pipefail
 
 declare -A groups=(
-  [build]="ca-certificates ccache cmake g++ libabsl-dev libbenchmark-dev libcivetweb-dev libcli11-dev libcpprest-dev libgmock-dev
+  [build]="ca-certificates ccache cmake g++ libabsl-dev libbenchmark-dev libcivetweb-dev libcivetweb-dev libcli11-dev libcpprest-dev libgmock-dev
     libgrpc++-dev libgtest-dev libprotobuf-dev libprotoc-dev libre2-dev libspdlog-dev libssl-dev libyaml-cpp-dev libyaml-dev mold
     ninja-build nlohmann-json3-dev openssl pkg-config prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc
     rapidjson-dev tzdata zlib1g-dev"

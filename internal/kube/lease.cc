@@ -17,11 +17,7 @@ namespace {
 constexpr absl::Duration kLongAgo = -absl::InfiniteDuration();
 
 LeaseOptions WithIdentity(LeaseOptions options) {
-  if (!options.identity.empty()) return options;
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  absl::BitGen random;
-  options.identity = absl::StrCat(host.data(), "_", absl::Hex(absl::Uniform<uint64_t>(random), absl::kZeroPad16));
+  if (options.identity.empty()) options.identity = NewIdentity();
   return options;
 }
 
@@ -63,6 +59,13 @@ void Claim(LeaseRecord& lease, const LeaseOptions& options, absl::Time now) {
 }
 
 }  // namespace
+
+std::string NewIdentity() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  absl::BitGen random;
+  return absl::StrCat(host.data(), "_", absl::Hex(absl::Uniform<uint64_t>(random), absl::kZeroPad16));
+}
 
 LeaderElector::LeaderElector(Client& client, LeaseOptions options)
     : client_(client), options_(WithIdentity(std::move(options))) {}

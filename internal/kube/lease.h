@@ -12,10 +12,13 @@
 
 namespace evenkeel::kube {
 
+// The host name and a random part.
+std::string NewIdentity();
+
 struct LeaseOptions {
   std::string ns;
   std::string name = "evenkeel";
-  std::string identity;                               // Unique to the process. Empty means host name and a random part.
+  std::string identity;                               // Unique to the process. Empty means NewIdentity().
   absl::Duration duration = absl::Seconds(15);        // Others wait this long for a silent holder.
   absl::Duration renew_deadline = absl::Seconds(10);  // We lead this long after sending a renewal that succeeds.
   absl::Duration retry_period = absl::Seconds(2);
