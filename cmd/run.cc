@@ -84,18 +84,17 @@ absl::Status Operate(const RunOptions& options) {
   const kube::Clock& clock = kube::SystemClock();
   telemetry::Metrics metrics;
   telemetry::Probes probes(clock.Uptime());
-  KUBE_ASSIGN_OR_RETURN(
-      const auto metrics_server,
-      Listen("--metrics-bind-address", options.metrics_address, {{"/metrics", [&] { return metrics.Render(); }}}));
+  KUBE_ASSIGN_OR_RETURN(const auto metrics_server, Listen("--metrics-bind-address", options.metrics_address,
+                                                          {{"/metrics", [&] { return metrics.Render(); }}}));
   KUBE_ASSIGN_OR_RETURN(const auto probe_server, Listen("--health-probe-bind-address", options.probe_address,
                                                         {{"/healthz", [&] { return probes.Healthy(clock.Uptime()); }},
                                                          {"/readyz", [&] { return probes.Ready(clock.Uptime()); }}}));
   KUBE_ASSIGN_OR_RETURN(const auto client, kube::Client::Connect(config, {options.requests_per_second, options.burst}));
 
   telemetry::Log(telemetry::Level::kInfo, "starting", {{"version", kube::UserAgent()}});
-  controllers::Operator running(*client, registry, metrics, probes,
-                                {.own_namespace = config.default_namespace,
-                                 .lease = options.leader_elect ? std::optional(lease) : std::nullopt});
+  controllers::Operator running(
+      *client, registry, metrics, probes,
+      {.own_namespace = config.default_namespace, .lease = options.leader_elect ? std::optional(lease) : std::nullopt});
   std::stop_source stop;
   const std::jthread listener([&] {
     AwaitStopSignal();

@@ -462,17 +462,36 @@ spec:
               to carry on.
             properties:
               backoffs:
-                description: Workloads that are left alone for a while after a miss.
+                description: Workloads that are, or lately were, left alone after
+                  a miss or a refused eviction.
                 items:
                   properties:
                     cause:
-                      description: Why the last move missed.
+                      description: Why it last backed off, in plain words.
                       maxLength: 1024
                       type: string
                     misses:
-                      description: How many of its moves in a row have missed.
+                      description: How often it has backed off. Each time doubles
+                        the wait.
                       format: int32
                       type: integer
+                    reason:
+                      description: The same, as one word.
+                      enum:
+                      - Returned
+                      - Pending
+                      - Failed
+                      - Contested
+                      - Refused
+                      type: string
+                    refusals:
+                      description: How many of its evictions in a row were refused.
+                      format: int32
+                      type: integer
+                    uid:
+                      description: The workload's UID.
+                      maxLength: 1024
+                      type: string
                     until:
                       description: When it may be moved again.
                       format: date-time
@@ -530,6 +549,10 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              leader:
+                description: The process that wrote this status.
+                maxLength: 1024
+                type: string
               observedGeneration:
                 description: The generation of the spec that is in force.
                 format: int64
@@ -539,8 +562,33 @@ spec:
                   is recorded before it is sent.
                 items:
                   properties:
+                    entry:
+                      description: The plugin's index in the pipeline.
+                      format: int32
+                      type: integer
+                    evicted:
+                      description: Whether the API server is known to have accepted
+                        the eviction.
+                      type: boolean
+                    expect:
+                      description: What should become of the replacement. Unset means
+                        that it lands somewhere better.
+                      enum:
+                      - AnyNode
+                      - Pending
+                      - Nothing
+                      type: string
                     from:
                       description: The node that the pod was on.
+                      maxLength: 1024
+                      type: string
+                    missed:
+                      description: Whether the workload has already backed off for
+                        this move.
+                      type: boolean
+                    ownerUid:
+                      description: The UID of the pod's direct owner, if that is not
+                        the workload.
                       maxLength: 1024
                       type: string
                     plugin:
@@ -555,10 +603,18 @@ spec:
                       description: The profile that planned the move.
                       maxLength: 1024
                       type: string
+                    replacement:
+                      description: The replacement's name, once it exists.
+                      maxLength: 1024
+                      type: string
                     time:
-                      description: When the eviction was sent.
+                      description: When the move was planned.
                       format: date-time
                       maxLength: 64
+                      type: string
+                    to:
+                      description: Where the replacement is expected to land.
+                      maxLength: 1024
                       type: string
                     uid:
                       description: The evicted pod's UID.
@@ -566,6 +622,10 @@ spec:
                       type: string
                     workload:
                       description: Its workload, as namespace/kind/name.
+                      maxLength: 1024
+                      type: string
+                    workloadUid:
+                      description: The workload's UID.
                       maxLength: 1024
                       type: string
                   type: object
@@ -577,21 +637,98 @@ spec:
                   and total.
                 items:
                   properties:
+                    count:
+                      description: How many they are.
+                      format: int32
+                      type: integer
                     namespace:
-                      description: The pod's namespace.
+                      description: The pods' namespace.
                       maxLength: 1024
                       type: string
                     node:
-                      description: The node that the pod was on.
+                      description: The node that the pods were on.
+                      maxLength: 1024
+                      type: string
+                    plugin:
+                      description: The plugin that asked for them.
                       maxLength: 1024
                       type: string
                     time:
-                      description: When the eviction was sent.
+                      description: When the latest of these evictions was accepted.
                       format: date-time
                       maxLength: 64
                       type: string
                   type: object
                 maxItems: 2000
+                type: array
+                x-kubernetes-list-type: atomic
+              stragglers:
+                description: Replacements that are still Pending or not Ready, though
+                  their moves have closed.
+                items:
+                  properties:
+                    pod:
+                      description: The replacement, as namespace/name.
+                      maxLength: 1024
+                      type: string
+                    uid:
+                      description: Its UID.
+                      maxLength: 1024
+                      type: string
+                    until:
+                      description: Until when it counts toward the ReplacementBrake.
+                        Unset for a pod that was knowingly left Pending.
+                      format: date-time
+                      maxLength: 64
+                      type: string
+                  type: object
+                maxItems: 200
+                type: array
+                x-kubernetes-list-type: atomic
+              tallies:
+                description: The profiles' totals. They are written together with
+                  openMoves, so that a restart counts each eviction once.
+                items:
+                  properties:
+                    profile:
+                      description: The profile's name.
+                      maxLength: 1024
+                      type: string
+                    totals:
+                      description: Its totals.
+                      properties:
+                        evicted:
+                          description: Evictions that the API server accepted.
+                          format: int64
+                          type: integer
+                        failed:
+                          description: Moves that went wrong in any other way, such
+                            as a replacement that never became Ready.
+                          format: int64
+                          type: integer
+                        moved:
+                          description: Replacements that landed somewhere better.
+                          format: int64
+                          type: integer
+                        pending:
+                          description: Replacements that found no node.
+                          format: int64
+                          type: integer
+                        removed:
+                          description: Pods that needed no replacement.
+                          format: int64
+                          type: integer
+                        returned:
+                          description: Replacements that landed no better.
+                          format: int64
+                          type: integer
+                      type: object
+                    uid:
+                      description: The profile's UID.
+                      maxLength: 1024
+                      type: string
+                  type: object
+                maxItems: 256
                 type: array
                 x-kubernetes-list-type: atomic
             type: object
@@ -2590,10 +2727,18 @@ spec:
                       description: What holds it, in plain words.
                       maxLength: 4096
                       type: string
+                    plugin:
+                      description: The plugin that wants them moved.
+                      maxLength: 1024
+                      type: string
                     pods:
                       description: How many of its pods should move.
                       format: int32
                       type: integer
+                    reason:
+                      description: The cause, as one word.
+                      maxLength: 1024
+                      type: string
                     workload:
                       description: The workload.
                       maxLength: 1024
@@ -2654,7 +2799,7 @@ spec:
                     format: int32
                     type: integer
                   evicted:
-                    description: The pods that it evicted.
+                    description: The pods evicted since that change.
                     format: int32
                     type: integer
                   planned:
@@ -2667,7 +2812,8 @@ spec:
                     maxLength: 64
                     type: string
                   trigger:
-                    description: The change that led to it.
+                    description: The change that led to it. The passes that carry
+                      out one plan all show the change that began it.
                     maxLength: 1024
                     type: string
                 type: object

@@ -15,8 +15,9 @@ telemetry::MoveLabels LabelsOf(const eviction::Move& move) {
 
 // For the pod's owner.
 std::string WhyEvicted(const eviction::Move& move) {
-  std::string text = absl::StrCat("Evicted", move.from.empty() ? "" : " from ", move.from.str(), " by Evenkeel's profile ",
-                                  move.profile, " (", move.plugin, ")", move.reason.empty() ? "" : ": ", move.reason);
+  std::string text =
+      absl::StrCat("Evicted", move.from.empty() ? "" : " from ", move.from.str(), " by Evenkeel's profile ",
+                   move.profile, " (", move.plugin, ")", move.reason.empty() ? "" : ": ", move.reason);
   if (!move.to.empty()) absl::StrAppend(&text, ". Its replacement is expected on ", move.to.str());
   if (move.goal == eviction::Goal::kPending) absl::StrAppend(&text, ". Its replacement will wait for a new node");
   return text;
@@ -51,7 +52,8 @@ void Reporter::OnPass(const framework::Plan& plan, const Standings& standings, c
     const std::string& name = result.profile->name;
     if (!standings.profiles.at(name).can_act()) continue;
     ProfileReport& report = *ReportOf(name);
-    const bool changed = result.planned != report.planned() || result.blocked_pods != report.status().last_pass().blocked();
+    const bool changed =
+        result.planned != report.planned() || result.blocked_pods != report.status().last_pass().blocked();
     report.NotePass(plan, result, trigger, open_moves.contains(name), now);
     telemetry::Log(changed ? Level::kInfo : Level::kDebug, "pass",
                    {{"profile", name},
@@ -75,7 +77,8 @@ void Reporter::OnEvicted(const eviction::Move& move) {
                   {"reason", move.reason}});
   context_.metrics.CountEviction(LabelsOf(move));
   const std::string why = WhyEvicted(move);
-  events_.Record({"v1", "Pod", move.workload.ns.str(), move.victim_name, move.victim_uid, false, "Descheduled", why}, now);
+  events_.Record({"v1", "Pod", move.workload.ns.str(), move.victim_name, move.victim_uid, false, "Descheduled", why},
+                 now);
   ProfileReport* report = ReportOf(move.profile);
   if (report == nullptr) return;
   if (const auto delay = report->NoteEvicted(move, now)) context_.metrics.ObserveTriggerToEviction(*delay);

@@ -67,7 +67,8 @@ absl::Time Leader::Load(absl::Time now) {
   if (load_at_ > now) return load_at_;
   loader_.Submit([this](const std::stop_token& stop) -> worker::Pool::Completion {
     const auto policies = cache::ListCustom(context_.client, kube::CustomKind::kPolicy, stop);
-    const auto profiles = policies.ok() ? cache::ListCustom(context_.client, kube::CustomKind::kProfile, stop) : policies;
+    const auto profiles =
+        policies.ok() ? cache::ListCustom(context_.client, kube::CustomKind::kProfile, stop) : policies;
     return [this, policies, profiles] {
       const absl::Time time = context_.client.clock().Now();
       if (!profiles.ok()) {
@@ -103,10 +104,10 @@ void Leader::ApplyEdits(absl::Time now) {
 PolicyHolds Leader::HoldsFor(const std::string& policy, const BalanceGate::State& gate, absl::Time now) const {
   PolicyHolds holds = HoldsOf(context_.resources.policies().at(policy), gate);
   if (const std::vector<std::string> stalled = tracker_.stragglers().Braking(now); !stalled.empty()) {
-    holds.replacements = {true, "ReplacementsNotReady",
-                          absl::StrCat("evicting has stopped until these replacements are Ready, or until ",
-                                       eviction::FormatDeadline(tracker_.stragglers().BrakeUntil()), ": ",
-                                       FirstFew(stalled))};
+    holds.replacements = {
+        true, "ReplacementsNotReady",
+        absl::StrCat("evicting has stopped until these replacements are Ready, or until ",
+                     eviction::FormatDeadline(tracker_.stragglers().BrakeUntil()), ": ", FirstFew(stalled))};
   }
   if (executor_.paused_until() > now) holds.server = {true, "Throttled", "the API server takes no evictions for now"};
   if (!executor_.denial().empty()) holds.denial = {false, "MissingPermission", executor_.denial()};
@@ -134,8 +135,9 @@ void Leader::UpdateStandings(const Gates& gates, absl::Time now) {
   for (const auto& [policy, gate] : gates) next.policies[policy] = HoldsFor(policy, gate, now);
   for (const auto& [name, entry] : context_.resources.profiles()) {
     const bool valid = entry.profile.ok();
-    next.profiles[name] = Assess(entry, valid ? next.policies.at(entry.policy_name) : PolicyHolds(),
-                                 valid ? FirstUnhealthy(context_.cache, (*entry.profile)->kinds) : std::nullopt, cluster_);
+    next.profiles[name] =
+        Assess(entry, valid ? next.policies.at(entry.policy_name) : PolicyHolds(),
+               valid ? FirstUnhealthy(context_.cache, (*entry.profile)->kinds) : std::nullopt, cluster_);
   }
   if (next == standings_) return;
   for (const auto& [name, standing] : next.profiles) {
@@ -176,9 +178,9 @@ void Leader::OnRecord(const std::string& policy, const StatusWriter::Result& res
 
 // A pod or a controller that is only missing from the cache must not close a move.
 bool Leader::CanFollowMoves() const {
-  return context_.cache.Live({model::Kind::kPod}) && std::ranges::none_of(context_.cache.health(), [](const auto& kind) {
-           return kind.state == cache::Health::State::kLoading;
-         });
+  return context_.cache.Live({model::Kind::kPod}) &&
+         std::ranges::none_of(context_.cache.health(),
+                              [](const auto& kind) { return kind.state == cache::Health::State::kLoading; });
 }
 
 // A profile that is still loading may take precedence over the others.
@@ -189,18 +191,8 @@ bool Leader::CanPass() const {
 
 void Leader::JudgeLandings(absl::Span<const framework::ProfileRun> runs, absl::Time now) {
   const auto judge = [&](absl::Span<const framework::Landing> landings) {
-    const auto has_judge = [&](const framework::Landing& landing) {
-      return std::ranges::any_of(runs, [&](const auto& run) { return run.profile->name == landing.profile; });
-    };
-    std::vector<framework::Landing> asked;
-    std::ranges::copy_if(landings, std::back_inserter(asked), has_judge);
     const budget::Ledger ledger = tracker_.MakeLedger(now);
-    const std::vector<bool> answers = framework::JudgeLandings({cluster_, runs, ledger, inputs_.observations(), now}, asked);
-    // A move whose profile no longer plans has only to end on another node.
-    std::vector<bool> verdicts;
-    size_t next = 0;
-    for (const framework::Landing& landing : landings) verdicts.push_back(!has_judge(landing) || answers[next++]);
-    return verdicts;
+    return framework::JudgeLandings({cluster_, runs, ledger, inputs_.observations(), now}, landings);
   };
   tracker_.Judge(judge, now);
   if (CanFollowMoves()) tracker_.Advance(now);

@@ -17,7 +17,12 @@ using State = cache::Health::State;
 constexpr absl::Duration kHealthInterval = absl::Seconds(5);
 constexpr absl::Duration kWindDownTime = absl::Seconds(3);
 // What following a move takes.
-constexpr model::Kinds kTrackedKinds = {model::Kind::kPod, model::Kind::kNode, model::Kind::kReplicaSet};
+constexpr model::Kinds kTrackedKinds = {model::Kind::kPod,
+                                        model::Kind::kNode,
+                                        model::Kind::kReplicaSet,
+                                        model::Kind::kStatefulSet,
+                                        model::Kind::kReplicationController,
+                                        model::Kind::kJob};
 
 void LogHealth(const cache::Health& health) {
   if (health.live() || health.state == State::kLoading) {
@@ -97,8 +102,8 @@ void Operator::UpdateLeadership() {
     const absl::Duration remaining = elector_->Remaining();
     return elector_->term() == term ? remaining : absl::ZeroDuration();
   };
-  leader_ = std::make_unique<Leader>(
-      Context{client_, cache_, resources_, gate_, metrics_, identity_, own_namespace_, lease, [this] { bell_.Ring(); }});
+  leader_ = std::make_unique<Leader>(Context{client_, cache_, resources_, gate_, metrics_, identity_, own_namespace_,
+                                             lease, [this] { bell_.Ring(); }});
 }
 
 void Operator::UpdateKinds() {
@@ -135,9 +140,8 @@ absl::Time Operator::Step(const std::stop_token& stop) {
 absl::Status Operator::Readiness(const std::vector<cache::Health>& kinds) const {
   for (const cache::Health& kind : kinds) {
     if (kind.live() || (kind.state == State::kLoading && kind.synced)) continue;
-    const bool essential =
-        kind.resource == kube::kPods.plural || kind.resource == kube::kNodes.plural ||
-        kind.resource == kube::kPolicies.plural || kind.resource == kube::kProfiles.plural;
+    const bool essential = kind.resource == kube::kPods.plural || kind.resource == kube::kNodes.plural ||
+                           kind.resource == kube::kPolicies.plural || kind.resource == kube::kProfiles.plural;
     if (kind.state == State::kForbidden && !essential) continue;
     return absl::UnavailableError(absl::StrCat(kind.resource, ": ", kind.message.empty() ? "listing" : kind.message));
   }

@@ -286,8 +286,9 @@ StatusWriter::Draft Reporter::Draft(const StatusWriter::Target& target) const {
 
 void Reporter::OnWritten(const StatusWriter::Target& target, const StatusWriter::Result& result) {
   if (!result.error.ok() && !absl::IsNotFound(result.error)) {
-    telemetry::Log(telemetry::Level::kWarning, "cannot write a status",
-                   {{"kind", kube::InfoOf(target.kind).name}, {"name", target.name}, {"error", result.error.message()}});
+    telemetry::Log(
+        telemetry::Level::kWarning, "cannot write a status",
+        {{"kind", kube::InfoOf(target.kind).name}, {"name", target.name}, {"error", result.error.message()}});
   }
   if (target.kind == CustomKind::kPolicy) on_record_(target.name, result);
 }

@@ -62,8 +62,8 @@ Edition Edition::Of(const json& object) {
   if (metadata["uid"].is_string()) edition.uid = metadata["uid"];
   if (metadata["generation"].is_number_integer()) edition.generation = metadata["generation"];
   const auto paused = metadata["annotations"].find(std::string(model::kPausedAnnotation));
-  edition.paused =
-      paused != metadata["annotations"].end() && paused->is_string() && model::IsPausedValue(paused->get<std::string>());
+  edition.paused = paused != metadata["annotations"].end() && paused->is_string() &&
+                   model::IsPausedValue(paused->get<std::string>());
   return edition;
 }
 
@@ -71,20 +71,25 @@ std::optional<std::string> Resources::Apply(kube::CustomKind kind, const std::st
   const json object = text == nullptr ? json() : ParseWithoutStatus(*text);
   const std::optional<Edition> edition = text == nullptr ? std::nullopt : std::optional(Edition::Of(object));
   const bool is_policy = kind == kube::CustomKind::kPolicy;
-  const std::optional<std::string> what = is_policy ? Describe(policies_, name, edition) : Describe(profiles_, name, edition);
+  const std::optional<std::string> what =
+      is_policy ? Describe(policies_, name, edition) : Describe(profiles_, name, edition);
   if (!what) return std::nullopt;
 
   if (is_policy) {
     policies_.erase(name);
     if (edition) {
-      PolicyEntry& entry = policies_[name] = {.edition = *edition};
+      PolicyEntry& entry = policies_[name];
+      entry.edition = *edition;
       if (const absl::Status error = FillPolicy(object, entry); !error.ok()) entry.policy = error;
     }
     for (auto& [profile, entry] : profiles_) {
       if (entry.policy_name == name) Compile(entry);
     }
   } else if (edition) {
-    Compile(profiles_[name] = {.edition = *edition, .resource = ReadResource<api::DeschedulingProfile>(object)});
+    ProfileEntry& entry = profiles_[name];
+    entry.edition = *edition;
+    entry.resource = ReadResource<api::DeschedulingProfile>(object);
+    Compile(entry);
   } else {
     profiles_.erase(name);
   }
@@ -101,8 +106,8 @@ void Resources::Compile(ProfileEntry& entry) const {
   if (policy == policies_.end()) {
     entry.profile = absl::NotFoundError(absl::StrCat("DeschedulingPolicy ", entry.policy_name, " does not exist"));
   } else if (!policy->second.policy.ok()) {
-    entry.profile = absl::FailedPreconditionError(absl::StrCat("DeschedulingPolicy ", entry.policy_name,
-                                                               " is not valid: ", policy->second.policy.status().message()));
+    entry.profile = absl::FailedPreconditionError(absl::StrCat(
+        "DeschedulingPolicy ", entry.policy_name, " is not valid: ", policy->second.policy.status().message()));
   } else {
     entry.profile = framework::CompileProfile(**entry.resource, *policy->second.policy, registry_);
     if (!entry.profile.ok()) entry.profile = absl::InvalidArgumentError(std::string(entry.profile.status().message()));

@@ -3,11 +3,9 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "api/policy.pb.h"
 #include "api/profile.pb.h"
 #include "controllers/wording.h"
 #include "internal/eviction/move.h"
-#include "internal/load/source.h"
 
 namespace evenkeel::controllers {
 namespace {
@@ -32,11 +30,6 @@ std::optional<Finding> MissingReference(const framework::Profile& profile, const
   const std::string& priority_class = profile.spec->evictor().priority_threshold().name();
   if (!priority_class.empty() && cluster.FindPriorityClass(model::Symbol(priority_class)) == nullptr) {
     return Finding{false, "PriorityClassNotFound", absl::StrCat("PriorityClass ", priority_class, " does not exist")};
-  }
-  for (const framework::Stage& stage : profile.stages) {
-    if (!stage.traits.load) continue;
-    const absl::StatusOr<load::Provider> provider = load::ProviderFor(*profile.policy->spec, *stage.traits.load);
-    if (!provider.ok()) return Finding{false, "NoMetricsProvider", std::string(provider.status().message())};
   }
   return std::nullopt;
 }
@@ -78,7 +71,8 @@ std::optional<cache::Health> FirstUnhealthy(const cache::Cache& cache, model::Ki
   }
   std::erase_if(all, [](const cache::Health& health) { return health.live(); });
   if (all.empty()) return std::nullopt;
-  return *std::ranges::min_element(all, {}, [](const auto& one) { return one.state == cache::Health::State::kLoading; });
+  return *std::ranges::min_element(all, {},
+                                   [](const auto& one) { return one.state == cache::Health::State::kLoading; });
 }
 
 Standing Assess(const ProfileEntry& entry, const PolicyHolds& holds, const std::optional<cache::Health>& unhealthy,

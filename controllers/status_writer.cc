@@ -48,8 +48,9 @@ absl::Status StatusWriter::error(const Target& target) const {
 }
 
 bool StatusWriter::busy() const {
-  return std::ranges::any_of(
-      slots_, [](const auto& entry) { return entry.second.writing || (entry.second.dirty && entry.second.error.ok()); });
+  return std::ranges::any_of(slots_, [](const auto& entry) {
+    return entry.second.writing || (entry.second.dirty && entry.second.error.ok());
+  });
 }
 
 absl::Time StatusWriter::Flush(absl::Time now) {

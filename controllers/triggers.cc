@@ -80,7 +80,8 @@ void Triggers::ObserveNode(const model::Node* before, const model::Node* after, 
 
 // The commonest news. One node's return is several changes, so the others are counted only for other nodes.
 std::string Triggers::DescribeNodes() const {
-  const auto& [what, names] = *std::ranges::max_element(nodes_, {}, [](const auto& news) { return news.second.size(); });
+  const auto& [what, names] =
+      *std::ranges::max_element(nodes_, {}, [](const auto& news) { return news.second.size(); });
   absl::flat_hash_set<model::Symbol> others;
   for (const auto& news : nodes_) others.insert(news.second.begin(), news.second.end());
   const size_t other_count = others.size() - names.size();

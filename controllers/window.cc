@@ -67,8 +67,8 @@ absl::StatusOr<std::bitset<64>> ParseCronField(absl::string_view text, const Cro
   std::bitset<64> values;
   for (const absl::string_view range : absl::StrSplit(text, ',')) {
     if (AddCronRange(range, field, values)) continue;
-    return absl::InvalidArgumentError(absl::StrCat(codec::Quote(range), " is not a valid ", field.what, ", which runs from ",
-                                                   field.lowest, " to ", field.highest));
+    return absl::InvalidArgumentError(absl::StrCat(codec::Quote(range), " is not a valid ", field.what,
+                                                   ", which runs from ", field.lowest, " to ", field.highest));
   }
   return values;
 }

@@ -1751,10 +1751,18 @@ spec:
                         description: What holds it, in plain words.
                         maxLength: 4096
                         type: string
+                      plugin:
+                        description: The plugin that wants them moved.
+                        maxLength: 1024
+                        type: string
                       pods:
                         description: How many of its pods should move.
                         format: int32
                         type: integer
+                      reason:
+                        description: The cause, as one word.
+                        maxLength: 1024
+                        type: string
                       workload:
                         description: The workload.
                         maxLength: 1024
@@ -1813,7 +1821,7 @@ spec:
                       format: int32
                       type: integer
                     evicted:
-                      description: The pods that it evicted.
+                      description: The pods evicted since that change.
                       format: int32
                       type: integer
                     planned:
@@ -1826,7 +1834,7 @@ spec:
                       maxLength: 64
                       type: string
                     trigger:
-                      description: The change that led to it.
+                      description: The change that led to it. The passes that carry out one plan all show the change that began it.
                       maxLength: 1024
                       type: string
                   type: object

@@ -95,7 +95,8 @@ spec:
       - description: 'The mode in force: the stricter of the profile''s and its policy''s.'
         displayName: Mode
         path: mode
-      - description: The change that led to it.
+      - description: The change that led to it. The passes that carry out one plan
+          all show the change that began it.
         displayName: Last trigger
         path: lastPass.trigger
       - description: Evictions that the API server accepted.

@@ -152,9 +152,10 @@ void Executor::Send(const Queued& queued) {
     kube::Eviction request = eviction;
     request.timeout = std::min(hooks_.lease(), kRequestTimeout);
     const absl::Duration start = client_.clock().Uptime();
-    const kube::EvictionResult result = request.timeout > absl::ZeroDuration()
-                                            ? kube::Evict(client_, request, stop)
-                                            : kube::EvictionResult{kube::EvictionOutcome::kNotSent, "the lease ran out"};
+    const kube::EvictionResult result =
+        request.timeout > absl::ZeroDuration()
+            ? kube::Evict(client_, request, stop)
+            : kube::EvictionResult{kube::EvictionOutcome::kNotSent, "the lease ran out"};
     const bool timed_out = client_.clock().Uptime() - start >= request.timeout * 0.9;
     return [this, uid = request.uid, result, timed_out] { OnAnswer(uid, result, timed_out); };
   });

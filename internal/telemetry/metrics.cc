@@ -89,8 +89,11 @@ Labels OutcomeLabels(const MoveLabels& move, absl::string_view outcome) {
 Labels UpstreamLabels(const MoveLabels& move, const char* result) {
   std::string strategy = move.plugin;
   if (!strategy.empty()) strategy[0] = absl::ascii_toupper(strategy[0]);
-  return {
-      {"result", result}, {"strategy", strategy}, {"profile", move.profile}, {"namespace", move.ns}, {"node", move.node}};
+  return {{"result", result},
+          {"strategy", strategy},
+          {"profile", move.profile},
+          {"namespace", move.ns},
+          {"node", move.node}};
 }
 
 }  // namespace
