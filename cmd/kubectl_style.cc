@@ -12,7 +12,7 @@ std::string ProgramName(const std::string& path) {
 std::vector<std::string> NormalizeArguments(const std::vector<std::string>& args,
                                             const std::vector<std::string>& commands) {
   std::vector<std::string> words = args;
-  if (!words.empty() && words[0] == "help") words[0] = "--help";
+  if (!words.empty() && (words[0] == "help" || words[0] == "version")) words[0].insert(0, "--");
   if (!words.empty() && words[0].starts_with("-")) {
     // A word after a flag may be its value, as in `-n plan explain POD`, so such a word is the second choice.
     auto command = words.end();

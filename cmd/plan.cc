@@ -17,11 +17,12 @@ int Plan(const PlanOptions& options) {
   const rpc::ConsultedPlan consulted = MakePreviewPlan(*preview);
   report::PlanReport report = report::Summarize(cluster, consulted.plan, ns);
   report.assumptions = preview->assumptions;
+  report.complete = preview->complete;
   report.warnings = preview->warnings;
   const int code = Print(report::Render(report, StyleFor(options)));
   if (code != 0 || !options.detailed_exitcode) return code;
   // A pipeline must not take a plan with a hole in it for a balanced cluster.
-  if (!preview->complete) return Fail("the plan is incomplete; see the warnings");
+  if (!preview->complete) return 1;
   return report.moves.empty() ? 0 : 2;
 }
 

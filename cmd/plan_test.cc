@@ -145,6 +145,7 @@ TEST_F(PreviewTest, DetailedExitCodeTellsEvictionsFromNoneAndFromAHole) {
   EXPECT_EQ(down.code, 1);
   EXPECT_THAT(down.err, HasSubstr("profile vetoed: plugin gate at unix:"));
   EXPECT_EQ(down.Json()["summary"]["evictions"], 5);
+  EXPECT_EQ(down.Json()["summary"]["complete"], false);
   options_.skip_remote = true;
   EXPECT_EQ(RunPlan().code, 2);
 }

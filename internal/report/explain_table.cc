@@ -26,6 +26,7 @@ std::string Headline(const ExplainReport& report) {
     return absl::StrCat("would move ", move.from.empty() ? "" : absl::StrCat("from ", move.from.str(), " "), "to ",
                         move.to.str(), wave, ".");
   }
+  if (explanation.opinions.empty()) return "stays: no profile can evict anything.";
   if (const Opinion* blocked = FirstBlocked(explanation)) {
     return absl::StrCat("should move and cannot", blocked->hold ? ": " + blocked->hold->message : "", ".");
   }

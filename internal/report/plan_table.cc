@@ -88,6 +88,8 @@ class PlanPrinter {
     page_.Line(absl::StrCat("Cluster: ", Count(report_.nodes.size(), "node"), ", ", Count(report_.pods, "pod"),
                             report_.pending > 0 ? absl::StrCat(" (", Number(report_.pending).text, " Pending)") : "",
                             "."));
+    if (!report_.complete) page_.Line("This plan is incomplete; see the warnings.", Ink::kRed);
+    if (report_.profiles.empty()) page_.Line("No profile is active.", Ink::kYellow);
     for (const std::string& assumption : report_.assumptions) page_.Line("What if: " + assumption, Ink::kYellow);
   }
 

@@ -128,7 +128,7 @@ std::string Render(const PlanReport& report, const Style& style) {
   out["summary"] = {{"evictions", report.moves.size()}, {"blocked", report.blocked_pods},
                     {"workloads", report.workloads},    {"waves", report.waves},
                     {"nodes", report.nodes.size()},     {"pods", report.pods},
-                    {"pending", report.pending}};
+                    {"pending", report.pending},        {"complete", report.complete}};
   out["moves"] = ArrayOf(report.moves, MoveJson);
   out["blocked"] = ArrayOf(report.blocked, BlockedJson);
   out["profiles"] = ArrayOf(report.profiles, ProfileJson);

@@ -54,6 +54,7 @@ struct PlanReport {
   int waves = 0;
   int64_t pods = 0;  // Live, in the whole cluster.
   int64_t pending = 0;
+  bool complete = true;                  // False if a profile or a plugin could not do its work.
   std::vector<std::string> assumptions;  // Of a rehearsal.
   std::vector<std::string> warnings;     // For JSON and YAML. People get them on standard error.
 };
