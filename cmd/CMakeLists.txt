@@ -1,4 +1,4 @@
-evenkeel_library(cmd PRIVATE_DEPS controllers convert cache codec load plugins rehearsal report rpc nlohmann_json::nlohmann_json)
+evenkeel_library(cmd PRIVATE_DEPS controllers convert cache codec eviction load plugins rehearsal report rpc nlohmann_json::nlohmann_json)
 add_subdirectory(example-plugin)
 
 add_executable(evenkeel main.cc)

@@ -8,6 +8,7 @@
 #include "cmd/plan_gaps.h"
 #include "cmd/plan_profiles.h"
 #include "internal/cache/load.h"
+#include "internal/eviction/tracker.h"
 #include "internal/kube/status_macros.h"
 #include "internal/load/source.h"
 #include "internal/rehearsal/rehearsal.h"
@@ -51,6 +52,7 @@ class PreviewLoader {
     for (const std::string& problem : set_.broken) Incomplete(problem);
     if (options_.at.empty()) preview_.now = absl::Now();
     NoteWindows();
+    if (options_.files.empty()) ReadLedger();
     MeasureLoad();
     KUBE_RETURN_IF_ERROR(Rehearse());
     return std::move(preview_);
@@ -130,6 +132,13 @@ class PreviewLoader {
     for (const api::DeschedulingPolicy& policy : set_.policies) {
       if (policy.spec().windows().empty()) continue;
       Note("policy " + policy.metadata().name() + " evicts only in its windows; this is the plan for an open one");
+    }
+  }
+
+  void ReadLedger() {
+    preview_.ledger = eviction::ReadLedger(preview_.snapshot.cluster, set_.policies, preview_.now);
+    if (const size_t open = preview_.ledger.open_moves.size(); open > 0) {
+      Note("the operator has " + report::Count(open, "move") + " under way; this plan is for what remains");
     }
   }
 

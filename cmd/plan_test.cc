@@ -178,6 +178,25 @@ profiles:
   EXPECT_EQ(RunPlan().Json()["summary"]["evictions"], 5);
 }
 
+TEST_F(PreviewTest, JudgesAgesAtTheGivenTimeHoweverTheDumpSpellsIt) {
+  options_.snapshot = File(absl::StrReplaceAll(DumpText(), {{"T00:00:00Z", " 00:00:00+00:00"}}));
+  options_.files = {File(Resource("Profile", "old", "pipeline: [{podLifeTime: {maxPodLifeTimeSeconds: 3600}}]"))};
+  options_.at = "2026-01-01T00:59:00Z";
+  EXPECT_EQ(RunPlan().Json()["summary"]["evictions"], 0);
+  options_.at = "2026-01-01T01:01:00Z";
+  EXPECT_EQ(RunPlan().Json()["summary"]["evictions"], 15);
+}
+
+TEST_F(PreviewTest, KeepsTheOperatorsBackOffs) {
+  UseDumpsOwn(Resource("Policy", "default", "",
+                       "backoffs: [{workload: shop/ReplicaSet/web, uid: web, misses: 1, "
+                       "reason: Returned, until: '2200-01-01T00:00:00Z'}]") +
+              Resource("Profile", "spread", kSpread));
+  const json plan = RunPlan().Json();
+  EXPECT_EQ(plan["summary"]["evictions"], 0);
+  EXPECT_EQ(plan["blocked"][0]["cause"], "BackOff");
+}
+
 TEST_F(PreviewTest, WarnsOfKindsThatTheDumpLacks) {
   options_.snapshot = File(absl::StrReplaceAll(DumpText(), {{"kind: PodDisruptionBudget", "kind: Other"}}));
   const Outcome outcome = RunPlan();

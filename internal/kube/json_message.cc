@@ -32,7 +32,9 @@ std::string ScalarText(const rapidjson::Value& json) {
 
 absl::Status FillTime(const rapidjson::Value& json, wire::Time& out) {
   absl::Time time;
-  if (!absl::ParseTime(absl::RFC3339_full, TextOf(json), &time, nullptr)) {
+  // YAML libraries that rewrite a dump put a space for the T.
+  if (!absl::ParseTime(absl::RFC3339_full, TextOf(json), &time, nullptr) &&
+      !absl::ParseTime("%Y-%m-%d %H:%M:%E*S%Ez", TextOf(json), &time, nullptr)) {
     return Expected("a time such as 2025-01-31T12:00:00Z");
   }
   out.set_seconds(absl::ToUnixSeconds(time));
