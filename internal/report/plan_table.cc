@@ -20,6 +20,7 @@ constexpr size_t kShownNodes = 12;
 constexpr size_t kShownWorkloads = 10;
 constexpr size_t kShownMovesPerWorkload = 8;
 constexpr size_t kShownBlocked = 15;
+constexpr size_t kWidestMove = 110;
 constexpr int kWideBar = 20;
 constexpr int kNarrowBar = 8;
 
@@ -210,9 +211,19 @@ class PlanPrinter {
                         {Destination(*move), move->to.empty() ? Ink::kYellow : Ink::kGreen},
                         {move->reason}});
       }
+      if (!all_) FoldLongReasons(rows);
       page_.Table(std::move(rows), 4);
     }
     page_.More(moves.size() - shown, "move", 4);
+  }
+
+  // Beside a cloud's node names, reasons would wrap every line. The first then stands for all.
+  void FoldLongReasons(std::vector<Row>& rows) {
+    size_t width = 0;
+    for (const Cell& cell : rows[1]) width += cell.text.size();
+    if (width <= kWidestMove) return;
+    page_.Line("First because: " + rows[1].back().text, Ink::kPlain, 4);
+    for (Row& row : rows) row.pop_back();
   }
 
   // The workload's own pods per zone, which the cluster's totals can hide. Empty if they do not change.

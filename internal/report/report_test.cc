@@ -101,6 +101,13 @@ TEST_F(ReportTest, StaysShortAtFiveThousandNodesUnlessAskedForAll) {
   EXPECT_THAT(all, AllOf(HasSubstr("\n  n4999 "), HasSubstr(" w999-0 "), Not(HasSubstr("see --all"))));
 }
 
+TEST_F(ReportTest, AReasonThatWouldWrapGetsALineOfItsOwn) {
+  Build(2, 1);
+  plan_.moves[0].reason = std::string(105, 'x');
+  EXPECT_THAT(Text(), HasSubstr("First because: " + plan_.moves[0].reason + "\n    WAVE  POD   FROM  TO\n"));
+  EXPECT_THAT(Text({.all = true}), HasSubstr("n1  " + plan_.moves[0].reason));
+}
+
 TEST_F(ReportTest, ClusterTextCannotSteerTheTerminal) {
   Build(2, 1);
   plan_.moves[0].reason =
