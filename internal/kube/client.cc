@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "internal/kube/api_error.h"
 #include "internal/kube/framing.h"
+#include "internal/kube/gzip.h"
 #include "internal/kube/status_macros.h"
 
 namespace evenkeel::kube {
@@ -101,7 +103,16 @@ absl::StatusOr<HttpResponse> Client::Retry(const Request& request, const std::st
 }
 
 absl::StatusOr<HttpResponse> Client::Send(const Request& request, const std::stop_token& stop) {
-  return Retry(request, stop, [&](const HttpRequest& http) { return transport_->Send(http, stop); });
+  return Retry(request, stop, [&](HttpRequest http) -> absl::StatusOr<HttpResponse> {
+    // The server packs only large answers. Unpacking a list costs less than receiving it whole, even on loopback.
+    if (http.method == "GET") http.headers.emplace_back("Accept-Encoding", "gzip");
+    KUBE_ASSIGN_OR_RETURN(HttpResponse response, transport_->Send(http, stop));
+    // Neither text nor Kubernetes' protobuf starts with gzip's signature.
+    if (http.method == "GET" && absl::StartsWith(response.body, "\x1f\x8b")) {
+      KUBE_ASSIGN_OR_RETURN(response.body, Gunzip(response.body, http.max_response_bytes));
+    }
+    return response;
+  });
 }
 
 absl::StatusOr<std::string> Client::Call(const Request& request, const std::stop_token& stop) {

@@ -76,6 +76,19 @@ TEST(Client, RereadsARefusedTokenAtOnce) {
   EXPECT_EQ(server.requests().size(), 2);
 }
 
+TEST(Client, UnpacksACompressedAnswerWithinItsLimit) {
+  using std::string_literals::operator""s;
+  const std::string packed = "\x1f\x8b\x08\0\0\0\0\0\0\x03\xcb\xcf\x06\0\x47\xdd\xdc\x79"s;
+  const auto get = [&](const std::string& claimed_size) {
+    FakeServer server([&](const HttpRequest&) { return HttpResponse{.code = 200, .body = packed + claimed_size}; });
+    return server.NewClient()->Get("/");
+  };
+  EXPECT_EQ(get("\x02\0\0\0"s).value(), "ok");
+  EXPECT_TRUE(absl::IsDataLoss(get("\x01\0\0\0"s).status()));
+  EXPECT_TRUE(absl::IsDataLoss(get("\x03\0\0\0"s).status()));
+  EXPECT_TRUE(absl::IsResourceExhausted(get("\0\0\0\x7f"s).status()));
+}
+
 TEST(Backoff, DoublesUpToItsLimitWithJitter) {
   Backoff backoff(absl::Seconds(1), absl::Seconds(4));
   for (const int base : {1, 2, 4, 4}) {

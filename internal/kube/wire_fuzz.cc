@@ -3,6 +3,7 @@
 #include "internal/kube/api_error.h"
 #include "internal/kube/client.h"
 #include "internal/kube/decoder.h"
+#include "internal/kube/gzip.h"
 #include "internal/model/cluster.h"
 
 namespace evenkeel::kube {
@@ -17,6 +18,8 @@ void FuzzWire(const AnyKind& kind, Encoding encoding, const std::string& bytes) 
   DecodeApiError({.content_type = encoding == Encoding::kProtobuf ? kProtobuf : kJson, .body = bytes})
       .ToStatus()
       .IgnoreError();
+
+  Gunzip(bytes, kMiB).IgnoreError();
 
   // Two-byte lengths let the fuzzer reach an object's fields without having to keep the outer lengths right.
   const auto field = [](char tag, const std::string& value) {
