@@ -7,7 +7,6 @@ file(CREATE_LINK evenkeel ${PROJECT_BINARY_DIR}/kubectl-evenkeel SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/kubectl-evenkeel TYPE BIN)
 install(DIRECTORY crds config/samples DESTINATION ${CMAKE_INSTALL_DATADIR}/evenkeel FILES_MATCHING PATTERN *.yaml)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(CPACK_GENERATOR DEB)

@@ -12,11 +12,12 @@ imagePullSecrets: []
 replicas: 2
 # text or json.
 logFormat: json
+# debug, info, warning or error.
 logLevel: info
 # More arguments for `evenkeel run`, such as --kube-api-qps=100.
 extraArgs: []
 extraEnv: []
-# A remote plugin can run beside the operator and share a Unix socket through a volume.
+# For remote plugins: a container that shares a Unix socket through a volume, or a volume of TLS files.
 extraContainers: []
 extraVolumes: []
 extraVolumeMounts: []

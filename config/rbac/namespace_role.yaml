@@ -12,7 +12,7 @@ rules:
     resources: [leases]
     resourceNames: [evenkeel]
     verbs: [get, update]
-  # The credentials that a policy or a profile names.
+  # The token that a policy names for Prometheus.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get]
