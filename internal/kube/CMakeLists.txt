@@ -7,6 +7,9 @@ evenkeel_library(kube DEPS model absl::cord
     yaml-cpp ZLIB::ZLIB
   TEST_DEPS kube_fakes)
 set_source_files_properties(client.cc PROPERTIES COMPILE_DEFINITIONS EVENKEEL_VERSION="${PROJECT_VERSION}")
+# RapidJSON 1.1.0's stack adds to a null pointer to find that it has no room yet, which clang's sanitizer reports.
+set_source_files_properties(decoder.cc document_builder.cc documents.cc PROPERTIES
+  COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 if(BUILD_TESTING)
   add_subdirectory(fakes)
 endif()

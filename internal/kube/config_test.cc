@@ -118,6 +118,14 @@ TEST_F(ConfigTest, RunsAPluginAgainOnlyWhenItsTokenExpires) {
   EXPECT_THAT(ReadSmallFile(dir_.path() + "/bin/info").value(), HasSubstr("\"server\":\"" + server_.url()));
 }
 
+TEST_F(ConfigTest, APluginsExtensionKeepsItsTypes) {
+  const Config config =
+      LoadText(Kubeconfig(PluginUser("", ", provideClusterInfo: true"), R"(server: a.invalid, extensions:
+      [{name: client.authentication.k8s.io/exec, extension: [1, 1.5, true, "2", two]}])"))
+          .value();
+  EXPECT_THAT(config.user.exec.value().cluster_info, HasSubstr(R"("config":[1,1.5,true,"2","two"])"));
+}
+
 TEST_F(ConfigTest, PresentsAPluginsCertificate) {
   const KeyPair pair = NewCertificate("bob");
   const std::string script =

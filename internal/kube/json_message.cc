@@ -4,6 +4,10 @@
 #include <google/protobuf/message.h>
 #include <rapidjson/document.h>
 
+#include <cmath>
+#include <optional>
+#include <utility>
+
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/time/time.h"
@@ -28,6 +32,15 @@ absl::Status Under(absl::string_view step, const absl::Status& status) {
 
 std::string ScalarText(const rapidjson::Value& json) {
   return json.IsString() ? std::string(TextOf(json)) : ToJson(json);
+}
+
+// Some tools write 3 as 3.0.
+std::optional<int64_t> WholeNumber(const rapidjson::Value& json) {
+  if (json.IsInt64()) return json.GetInt64();
+  constexpr double kLargestExact = 0x1p53;
+  const bool whole = json.IsDouble() && std::abs(json.GetDouble()) <= kLargestExact &&
+                     std::trunc(json.GetDouble()) == json.GetDouble();
+  return whole ? std::optional(static_cast<int64_t>(json.GetDouble())) : std::nullopt;
 }
 
 absl::Status FillTime(const rapidjson::Value& json, wire::Time& out) {
@@ -89,13 +102,15 @@ absl::Status FillValue(const rapidjson::Value& json, const FieldDescriptor& fiel
       reflection.SetBool(&message, &field, value);
       return absl::OkStatus();
     }
-    case FieldDescriptor::CPPTYPE_INT32:
-      if (!json.IsInt()) return Expected("a whole number of 32 bits");
-      reflection.SetInt32(&message, &field, json.GetInt());
+    case FieldDescriptor::CPPTYPE_INT32: {
+      const std::optional<int64_t> number = WholeNumber(json);
+      if (!number || !std::in_range<int32_t>(*number)) return Expected("a whole number of 32 bits, without quotes");
+      reflection.SetInt32(&message, &field, static_cast<int32_t>(*number));
       return absl::OkStatus();
+    }
     default:
-      if (!json.IsInt64()) return Expected("a whole number");
-      reflection.SetInt64(&message, &field, json.GetInt64());
+      if (!WholeNumber(json)) return Expected("a whole number, without quotes");
+      reflection.SetInt64(&message, &field, *WholeNumber(json));
       return absl::OkStatus();
   }
 }

@@ -34,7 +34,7 @@ absl::StatusOr<Definition> FindDefinition(const Definitions& definitions, absl::
   if (const auto it = definitions.find(name); it != definitions.end()) return it->second;
   const std::string known =
       absl::StrJoin(definitions, ", ", [](std::string* out, const auto& entry) { out->append(entry.first); });
-  return absl::InvalidArgumentError(absl::StrCat("no ", what, " is named \"", Printable(name), "\"",
+  return absl::InvalidArgumentError(absl::StrCat("no ", what, " is named ", Printable("\"" + name + "\""),
                                                  known.empty() ? "" : "; there are: ", Printable(known)));
 }
 

@@ -4,6 +4,8 @@
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
+#include <cmath>
+
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/numbers.h"
 #include "internal/kube/documents.h"
@@ -49,10 +51,13 @@ class TreeCopier {
 
   void CopyScalar(const std::string& text, bool typed, rapidjson::Value& out) {
     int64_t number = 0;
+    double real = 0;
     if (typed && (text == "true" || text == "false")) {
       out.SetBool(text == "true");
     } else if (typed && absl::SimpleAtoi(text, &number)) {
       out.SetInt64(number);
+    } else if (typed && absl::SimpleAtod(text, &real) && std::isfinite(real)) {
+      out.SetDouble(real);
     } else {
       out.SetString(text.data(), text.size(), allocator_);
     }

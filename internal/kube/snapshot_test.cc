@@ -121,6 +121,14 @@ TEST(Snapshot, NamesAFileThatItCannotUse) {
   EXPECT_THAT(LoadSnapshot(huge).status().message(), HasSubstr("limit of 8192 MiB"));
 }
 
+TEST(ParseObject, AWholeNumberMayHaveAPoint) {
+  const auto pod = [](const std::string& priority) {
+    return ParseObject(PodJson("a", R"(, "spec": {"priority": )" + priority + "}"));
+  };
+  EXPECT_EQ(std::get<model::Pod>(pod("3.0").value()).spec->priority, 3);
+  EXPECT_FALSE(pod("3.5").ok());
+}
+
 TEST(ParseObject, AnInfeasibleResizeHoldsOnlyWhatWasGranted) {
   const auto cpu_while = [](const std::string& reason) {
     return std::get<model::Pod>(ParseObject(R"(
