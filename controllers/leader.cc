@@ -1,6 +1,7 @@
 #include "controllers/leader.h"
 
 #include <algorithm>
+#include <ctime>
 #include <set>
 
 #include "controllers/wording.h"
@@ -16,6 +17,13 @@ using Pace = Triggers::Pace;
 constexpr int kHorizon = 200;
 // What the cache may take to prove that it has caught up.
 constexpr absl::Duration kFreshnessLead = absl::Seconds(1);
+
+// Passes are paced by this, so that waiting for one profile's hung service does not hold back the others' next pass.
+absl::Duration ThreadCpuTime() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return absl::DurationFromTimespec(used);
+}
 
 }  // namespace
 
@@ -200,6 +208,7 @@ void Leader::JudgeLandings(absl::Span<const framework::ProfileRun> runs, absl::T
 
 void Leader::Pass(const Gates& gates, const std::stop_token& stop) {
   const absl::Time start = context_.client.clock().Now();
+  const absl::Duration cpu_at_start = ThreadCpuTime();
   std::vector<framework::ProfileRun> runs;
   bool any_acts = false;
   bool any_waits = false;
@@ -213,15 +222,18 @@ void Leader::Pass(const Gates& gates, const std::stop_token& stop) {
   }
   JudgeLandings(runs, start);
   tracker_.TakeProgress();
-  awaits_fresh_cache_ = false;
+  const bool awaited = std::exchange(awaits_fresh_cache_, false);
   if (!any_acts) return triggers_.Defer();
 
   const Trigger trigger = triggers_.Take(any_waits, start);
+  // A long pass outlasts any proof of freshness, so where evictions are likely the proof is asked for before it.
+  const bool may_evict = std::ranges::any_of(runs, &framework::ProfileRun::enforcing);
+  const bool fresh = may_evict && (awaited || trigger.major || has_open_moves()) && context_.cache.EnsureFresh();
   const budget::Ledger ledger = tracker_.MakeLedger(start);
   const framework::Plan plan =
       inputs_.MakePlan({cluster_, runs, ledger, inputs_.observations(), start, kHorizon}, stop);
   const absl::Time end = context_.client.clock().Now();
-  triggers_.Finish(start, end, plan.wake_at);
+  triggers_.Finish(ThreadCpuTime() - cpu_at_start, end, plan.wake_at);
   context_.metrics.CountPass(end - start);
   if (stop.stop_requested()) return;
 
@@ -231,13 +243,13 @@ void Leader::Pass(const Gates& gates, const std::stop_token& stop) {
   reporter_.OnPass(plan, standings_, trigger, start);
   if (whole) tracker_.Survey(plan);
   RestGates(plan, gates);
-  Execute(plan, gates);
+  Execute(plan, gates, fresh);
 }
 
-void Leader::Execute(const framework::Plan& plan, const Gates& gates) {
+void Leader::Execute(const framework::Plan& plan, const Gates& gates, bool began_fresh) {
   const bool has_moves = std::ranges::any_of(
       plan.moves, [&](const framework::Move& move) { return move.now && Permits(move.profile->name, false); });
-  awaits_fresh_cache_ = has_moves && !context_.cache.EnsureFresh();
+  awaits_fresh_cache_ = has_moves && !began_fresh && !context_.cache.EnsureFresh();
   if (awaits_fresh_cache_) return;
   const bool restless =
       std::ranges::any_of(gates, [](const auto& entry) { return !entry.second.open || entry.second.forced; });

@@ -33,6 +33,7 @@ class Leader {
 
   // Another process has written the record, so this term must begin again.
   bool overtaken() const { return overtaken_; }
+  bool evicting() const { return executor_.has_requests(); }
   bool has_open_moves() const { return !tracker_.moves().empty(); }
 
  private:
@@ -46,7 +47,7 @@ class Leader {
   bool CanPass() const;
   void Pass(const Gates& gates, const std::stop_token& stop);
   void JudgeLandings(absl::Span<const framework::ProfileRun> runs, absl::Time now);
-  void Execute(const framework::Plan& plan, const Gates& gates);
+  void Execute(const framework::Plan& plan, const Gates& gates, bool began_fresh);
   void RestGates(const framework::Plan& plan, const Gates& gates);
   absl::Time PrepareForSettling(const Gates& gates, absl::Time now);
   bool Permits(const std::string& profile, bool balance) const;

@@ -167,8 +167,10 @@ void Operator::ShutDown() {
   probes_.Report(absl::UnavailableError("stopping"), clock.Uptime());
   const absl::Duration deadline = clock.Uptime() + kWindDownTime;
   while (leader_ != nullptr && !leader_->WindDown() && clock.Uptime() < deadline) bell_.Wait(absl::Milliseconds(50));
+  // An eviction that is still unanswered may yet be carried out, so the next leader had better wait for the lease.
+  const bool may_release = leader_ == nullptr || !leader_->evicting();
   leader_.reset();
-  if (elector_ != nullptr) elector_->Stop();
+  if (elector_ != nullptr && may_release) elector_->Stop();
 }
 
 }  // namespace evenkeel::controllers

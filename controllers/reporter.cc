@@ -211,13 +211,17 @@ void Reporter::UpdatePolicy(const std::string& name, const Standings& standings,
 
   Finding ready{true, "InForce", "the policy is in force"};
   if (entry.edition.paused) ready = {true, "Paused", absl::StrCat("paused by ", model::kPausedAnnotation)};
+  std::string outage;
+  for (const auto& [profile, owned] : profiles_) {
+    if (context_.resources.profiles().at(profile).policy_name != name) continue;
+    if (outage.empty()) outage = owned.report.outage();
+    // Such a profile cannot say so itself.
+    const absl::Status error = writer_.error({CustomKind::kProfile, profile});
+    if (absl::IsPermissionDenied(error)) ready = {false, "MissingPermission", std::string(error.message())};
+  }
   if (!entry.policy.ok()) ready = {false, "InvalidSpec", std::string(entry.policy.status().message())};
   if (set("Ready", ready) && !entry.policy.ok()) Announce(CustomKind::kPolicy, name, true, ready.reason, ready.message);
 
-  std::string outage;
-  for (const auto& [profile, owned] : profiles_) {
-    if (outage.empty() && context_.resources.profiles().at(profile).policy_name == name) outage = owned.report.outage();
-  }
   const std::vector<std::string> contested = tracker_.history().Contested(name, now);
   const PolicyHolds holds = entry.policy.ok() ? standings.policies.at(name) : PolicyHolds();
   const std::pair<std::string, std::optional<Finding>> brakes[] = {
@@ -290,6 +294,8 @@ void Reporter::OnWritten(const StatusWriter::Target& target, const StatusWriter:
         telemetry::Level::kWarning, "cannot write a status",
         {{"kind", kube::InfoOf(target.kind).name}, {"name", target.name}, {"error", result.error.message()}});
   }
+  const bool denied = absl::IsPermissionDenied(result.error);
+  stale_ |= denied ? denied_.insert(target).second : denied_.erase(target) > 0;
   if (target.kind == CustomKind::kPolicy) on_record_(target.name, result);
 }
 

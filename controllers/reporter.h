@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -80,6 +81,7 @@ class Reporter {
   std::map<std::string, PolicyReport> policies_;
   std::map<std::string, OwnedReport> profiles_;
   std::map<std::string, Finding> inputs_;
+  std::set<StatusWriter::Target> denied_;  // The statuses that we may not write.
 
   // Publish has work if any of these has changed.
   bool stale_ = true;

@@ -102,9 +102,9 @@ Trigger Triggers::Take(bool balancing_waits, absl::Time now) {
   return trigger;
 }
 
-void Triggers::Finish(absl::Time start, absl::Time end, absl::Time wake_at) {
+void Triggers::Finish(absl::Duration cpu_time, absl::Time end, absl::Time wake_at) {
   last_end_ = end;
-  last_cost_ = end - start;
+  last_cost_ = cpu_time;
   wake_at_ = wake_at;
 }
 

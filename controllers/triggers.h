@@ -40,7 +40,7 @@ class Triggers {
   // No profile can act, so the causes wait to explain the pass that a later one brings.
   void Defer() { due_at_ = wake_at_ = absl::InfiniteFuture(); }
   // Ends a pass. `wake_at` is its plan's deadline, and replaces the last one's.
-  void Finish(absl::Time start, absl::Time end, absl::Time wake_at);
+  void Finish(absl::Duration cpu_time, absl::Time end, absl::Time wake_at);
 
  private:
   void Schedule(Pace pace, absl::Time now);

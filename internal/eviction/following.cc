@@ -176,7 +176,8 @@ std::optional<Tracker::Ending> Tracker::FollowBound(Move& move, const model::Pod
   if (!replacement.ready) {
     move.ready_at.reset();
     if (!TimedOut(move, now)) return std::nullopt;
-    stragglers_.Stalled(move, now);
+    // A pod that could not start before says nothing about the cluster.
+    if (move.victim_was_ready) stragglers_.Stalled(move, now);
     return Miss(move, Outcome::kFailed, "a replacement did not become Ready in time", now);
   }
   // Timed by our clock. A new transition means that it was not Ready for a moment that we did not see.

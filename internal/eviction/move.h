@@ -47,6 +47,7 @@ struct Move {
   bool has_controller = false;
   std::string victim_name;
   std::string victim_uid;
+  bool victim_was_ready = true;
   model::Symbol from;
   model::Symbol to;
   std::vector<model::Symbol> landings;  // Nodes that are known to be good.

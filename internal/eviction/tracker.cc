@@ -40,6 +40,7 @@ Move Describe(const model::Cluster& cluster, const framework::Move& planned, abs
           .has_controller = model::ControllerOf(cluster, pod) != nullptr,
           .victim_name = pod.name,
           .victim_uid = pod.uid,
+          .victim_was_ready = pod.ready,
           .from = planned.from,
           .to = planned.to,
           .landings = {planned.landings.begin(), planned.landings.begin() + landings}};
@@ -135,7 +136,7 @@ void Tracker::Refuse(const std::string& uid, absl::Duration first_delay, const s
   Withdraw(uid);
 }
 
-bool Tracker::OnPod(const model::Pod* old_pod, const model::Pod* pod) {
+void Tracker::OnPod(const model::Pod* old_pod, const model::Pod* pod) {
   const bool same = old_pod != nullptr && pod != nullptr && old_pod->uid == pod->uid;
   if (old_pod != nullptr && old_pod->live() && (!same || pod->terminating)) {
     const model::Node* node = cluster_.node(cluster_.FindNode(old_pod->node_name));
@@ -148,7 +149,6 @@ bool Tracker::OnPod(const model::Pod* old_pod, const model::Pod* pod) {
     if (owned && version == pod && !same) owners_[pod->owner->uid].newcomers.push_back({pod->name, pod->uid});
     stale_ |= owned || moves_.contains(version->uid) || stragglers_.Has(version->uid);
   }
-  return stale_;
 }
 
 void Tracker::Advance(absl::Time now) {
@@ -165,10 +165,6 @@ void Tracker::Advance(absl::Time now) {
   const size_t stragglers = stragglers_.size();
   for (const model::Symbol& workload : stragglers_.Refresh(cluster_)) history_.Pardon(workload, now);
   if (stragglers_.size() != stragglers) Progressed();
-}
-
-bool Tracker::HasUnjudged() const {
-  return std::ranges::any_of(moves_, [](const auto& entry) { return AwaitsJudgement(entry.second); });
 }
 
 void Tracker::Judge(absl::FunctionRef<std::vector<bool>(absl::Span<const framework::Landing>)> judge, absl::Time now) {

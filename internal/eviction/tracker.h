@@ -46,14 +46,13 @@ class Tracker {
   // The same, and its workload backs off.
   void Refuse(const std::string& uid, absl::Duration first_delay, const std::string& message, absl::Time now);
 
-  // For each change to a pod, after it is applied. Returns whether Advance has work.
-  bool OnPod(const model::Pod* old_pod, const model::Pod* pod);
+  // For each change to a pod, after it is applied.
+  void OnPod(const model::Pod* old_pod, const model::Pod* pod);
   // Matches replacements and closes moves. Call it only while the cluster is in touch with the server.
   void Advance(absl::Time now);
   absl::Time wake_at() const { return stale_ ? absl::InfinitePast() : wake_at_; }
 
   // Some replacements land where the plan did not foresee. Only the planner can tell whether they are better off.
-  bool HasUnjudged() const;
   void Judge(absl::FunctionRef<std::vector<bool>(absl::Span<const framework::Landing>)> judge, absl::Time now);
   // Takes note of a plan in which no enforcing profile was held back.
   void Survey(const framework::Plan& plan);

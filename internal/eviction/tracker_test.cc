@@ -1,0 +1,277 @@
+#include <nlohmann/json.hpp>
+
+#include "internal/codec/codec.h"
+#include "internal/eviction/fixture_test.h"
+
+namespace evenkeel::eviction {
+namespace {
+
+using absl::Minutes;
+using absl::Seconds;
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+using ::testing::SizeIs;
+
+class Tracking : public MoveTest {
+ protected:
+  // One whole move whose replacement, of the same name, lands on `node`.
+  bool Cycle(const std::string& name, const std::string& node) {
+    if (!Evict(name)) return false;
+    Create(name, node);
+    Pass(Seconds(30));
+    return true;
+  }
+  void ScaleTo(int replicas) {
+    model::Controller controller = *model::ControllerOf(cluster_, Pod("web-3"));
+    controller.replicas = replicas;
+    cluster_.Apply(controller);
+  }
+  bool Braking() { return !tracker_->stragglers().Braking(Now()).empty(); }
+  bool Contested() { return !tracker_->history().Contested("default", Now()).empty(); }
+};
+
+TEST_F(Tracking, MoveStaysOpenUntilItsReplacementHasBeenReadyLongEnough) {
+  Evict("web-0");
+  Create("new", "n2", false);
+  EXPECT_EQ(tracker_->MakeLedger(Now()).open_moves.at(0).replacement_name, "new");
+  Edit("new", [](model::Pod& pod) { pod.ready = true; });
+  Pass(Seconds(20));
+  Edit("new", [](model::Pod& pod) { ++pod.ready_since.seconds; });  // It flapped between two events.
+  EXPECT_EQ(tracker_->wake_at(), Now() + Seconds(30));
+  Pass(Seconds(29));
+  EXPECT_THAT(outcomes_, IsEmpty());
+  Pass(Seconds(1));
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kMoved));
+  EXPECT_EQ(BackOff(), Seconds(0));
+  EXPECT_EQ(tracker_->wake_at(), absl::InfiniteFuture());
+}
+
+TEST_F(Tracking, ReadyReplacementDoesNotTimeOut) {
+  tracker_->SetLimits({{"default", {.min_ready_time = absl::Hours(1)}}});
+  Evict("web-0");
+  Create("new", "n2");
+  Pass(Minutes(59));
+  Pass(Minutes(1));
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kMoved));
+}
+
+TEST_F(Tracking, StatefulSetIsReplacedOnlyByItsNamesake) {
+  Add(testing::WorkloadBuilder("db").Owner("StatefulSet").On("n1", 3).EditController([](auto& set) {
+    set.replicas = 4;
+  }));
+  Evict("db-0");
+  Create("db-3", "n1");
+  EXPECT_EQ(tracker_->MakeLedger(Now()).open_moves.at(0).replacement_name, "");
+  Create("db-0", "n2");
+  Pass(Seconds(30));
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kMoved));
+}
+
+TEST_F(Tracking, EachMissDoublesTheBackOffAcrossRestarts) {
+  for (const int minutes : {2, 4, 8, 16}) {
+    Evict("web-0");
+    Create("web-0", "n1");
+    EXPECT_EQ(BackOff(), Minutes(minutes)) << "it begins at the landing";
+    Pass(Seconds(30));
+    Restart(Saved());
+    EXPECT_FALSE(Evict("web-1"));
+    Pass(BackOff());
+  }
+  EXPECT_EQ(std::ranges::count(outcomes_, Outcome::kReturned), 4);
+  EXPECT_TRUE(tracker_->history().SchedulerMismatch("default"));
+  tracker_->history().ForgetLandings("default");
+  EXPECT_FALSE(tracker_->history().SchedulerMismatch("default"));
+}
+
+TEST_F(Tracking, StrikesAreForgottenAfterAQuietDay) {
+  Cycle("web-0", "n1");
+  Pass(History::kMemory + Minutes(2));
+  Evict("web-0");
+  Create("web-0", "n1");
+  EXPECT_EQ(BackOff(), Minutes(2));
+}
+
+TEST_F(Tracking, UnforeseenLandingIsJudged) {
+  for (const bool better : {true, false}) {
+    Evict(better ? "web-0" : "web-1");
+    Create(better ? "a" : "b", "n3");
+    Pass(Seconds(30));
+    ASSERT_THAT(tracker_->moves(), SizeIs(1));
+    tracker_->Judge([&](auto landings) { return std::vector<bool>(landings.size(), better); }, Now());
+    Pass(Seconds(0));
+  }
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kMoved, Outcome::kReturned));
+}
+
+TEST_F(Tracking, RestartedPodMayReturnToItsNode) {
+  stage_.traits.kind = framework::PluginKind::kRestart;
+  for (int i = 0; i < 50; ++i) ASSERT_TRUE(Cycle("web-0", "n1"));
+  EXPECT_EQ(std::ranges::count(outcomes_, Outcome::kMoved), 50);
+}
+
+TEST_F(Tracking, UnexpectedlyPendingReplacementIsAMiss) {
+  Evict("web-0");
+  Create("new", "");
+  Pass(Seconds(10));
+  EXPECT_EQ(BackOff(), Minutes(2));
+  Pass(Minutes(10));
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kPending));
+  EXPECT_EQ(Saved().backoffs(0).misses(), 1);
+}
+
+TEST_F(Tracking, KnowinglyPendingReplacementIsNoMissAndCountsUntilItIsBound) {
+  framework::Move move = Planned("web-0");
+  move.expectation = framework::Expectation::kPending;
+  Evict(move);
+  Create("new", "");
+  Pass(Minutes(10));
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kPending));
+  Restart(Saved());
+  EXPECT_EQ(BackOff(), Seconds(0));
+  EXPECT_EQ(tracker_->MakeLedger(Now()).left_pending, 1);
+  Edit("new", [](model::Pod& pod) { pod.node_name = model::Symbol("n2"); });
+  EXPECT_EQ(tracker_->MakeLedger(Now()).left_pending, 0);
+}
+
+TEST_F(Tracking, CleanUpAndScaleDownNeedNoReplacement) {
+  framework::Move move = Planned("web-0");
+  move.expectation = framework::Expectation::kRemoved;
+  Evict(move);
+  ScaleTo(2);
+  Evict("web-1");
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kRemoved, Outcome::kRemoved));
+  EXPECT_EQ(BackOff(), Seconds(0));
+}
+
+TEST_F(Tracking, BackgroundEvictionStaysOpenAndIsNotRepeated) {
+  tracker_->Confirm(tracker_->Open(Planned("web-0"), Now())->victim_uid, Now());
+  last_deleted_ = Pod("web-0");
+  Create("target", "n2");
+  Pass(Minutes(5));
+  EXPECT_EQ(tracker_->Open(Planned("web-0"), Now()), nullptr);
+  Edit("web-0", [](model::Pod& pod) { pod.phase = model::Phase::kSucceeded; });
+  Pass(Seconds(30));
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kMoved));
+}
+
+TEST_F(Tracking, ReplacementMadeWhileNobodyLedIsFound) {
+  Evict("web-0");
+  const api::PolicyStatus status = Saved();
+  Create("new", "n2");
+  Restart(status);
+  EXPECT_EQ(Saved().open_moves(0).replacement(), "new");
+  Pass(Seconds(30));
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kMoved));
+  EXPECT_EQ(evicted_, 1);
+}
+
+TEST_F(Tracking, BrakeHoldsWhileReplacementsFailToStartAndLiftsByItself) {
+  Evict("web-0");
+  Create("a", "n2", false);
+  Pass(Seconds(1));
+  Evict("web-1");
+  Create("b", "n2", false);
+  Pass(Minutes(10) - Seconds(1));
+  EXPECT_FALSE(Braking()) << "one pod is its workload's trouble";
+  Pass(Seconds(1));
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kFailed, Outcome::kFailed));
+  const api::PolicyStatus status = Saved();
+  Restart(status);
+  EXPECT_TRUE(Braking());
+  EXPECT_THAT(tracker_->stragglers().Braking(Now() + Stragglers::kFirstHold), IsEmpty());
+  Edit("a", [](model::Pod& pod) { pod.ready = true; });
+  EXPECT_FALSE(Braking());
+  EXPECT_EQ(BackOff(), Seconds(0));
+}
+
+TEST_F(Tracking, FailuresBesideALaterSuccessDoNotBrake) {
+  for (const char* name : {"web-0", "web-1"}) {
+    Evict(name);
+    Create(name, "n2", false);
+  }
+  Pass(Seconds(1));
+  Cycle("web-2", "n2");
+  Pass(Minutes(10));
+  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kMoved, Outcome::kFailed, Outcome::kFailed));
+  EXPECT_FALSE(Braking());
+}
+
+TEST_F(Tracking, RemovedLandingsAreContestedTheSecondTime) {
+  for (int round = 0; round < 2; ++round) {
+    ASSERT_TRUE(Cycle("web-0", "n2"));
+    tracker_->history().NodesChanged();
+    Delete("web-0");
+    Create("web-0", "n1");
+  }
+  EXPECT_FALSE(Evict("web-0"));
+  EXPECT_EQ(tracker_->MakeLedger(Now()).back_offs.begin()->second.cause, budget::Cause::kContested);
+  Pass(BackOff());
+  EXPECT_TRUE(Evict("web-0"));
+}
+
+TEST_F(Tracking, OutagesAreNoContest) {
+  for (int round = 0; round < 6; ++round) {
+    ASSERT_TRUE(Cycle("web-0", "n2"));
+    tracker_->Survey({});
+    cluster_.Apply(testing::NodeBuilder("n2").Down(Minutes(6)).Build());
+    Delete("web-0");
+    Create("web-0", "n1");
+    cluster_.Apply(testing::NodeBuilder("n2").Build());
+    tracker_->history().NodesChanged();
+  }
+  EXPECT_FALSE(Contested());
+}
+
+TEST_F(Tracking, SameMendingWithoutANodeChangeIsContested) {
+  for (const char* name : {"web-0", "web-1", "web-2"}) {
+    ASSERT_TRUE(Cycle(name, "n2"));
+    tracker_->Survey({});
+  }
+  EXPECT_FALSE(Evict("web-3"));
+  EXPECT_TRUE(Contested());
+}
+
+// Every move lands as predicted and nodes keep changing, so only the allowance can end this loop.
+TEST_F(Tracking, NoLoopKeepsASteadyRate) {
+  std::vector<int> per_week;
+  for (int week = 0; week < 3; ++week) {
+    const int before = evicted_;
+    for (const absl::Time end = Now() + absl::Hours(24 * 7); Now() < end;) {
+      tracker_->history().NodesChanged();
+      if (!Cycle("web-0", Planned("web-0").to.str())) Pass(std::min(BackOff(), end - Now()));
+    }
+    per_week.push_back(evicted_ - before);
+  }
+  EXPECT_THAT(per_week, ElementsAre(75, 5, 0));
+}
+
+TEST_F(Tracking, SlidingCountsSurviveARestartAndExpire) {
+  Cycle("web-0", "n2");
+  Restart(Saved());
+  EXPECT_THAT(tracker_->MakeLedger(Now()).recent_evictions, SizeIs(1));
+  Pass(Minutes(5));
+  EXPECT_THAT(tracker_->MakeLedger(Now()).recent_evictions, IsEmpty());
+}
+
+TEST_F(Tracking, RecordFitsEtcdHoweverMuchIsGoingOn) {
+  stage_.name = "removePodsViolatingTopologySpreadConstraint";
+  for (int i = 0; i < 5500; ++i) {
+    const std::string name = absl::StrCat("a-service-with-a-name-of-the-usual-length-", i);
+    Add(testing::WorkloadBuilder(name).On(absl::StrCat("ip-10-128-200-", i, ".eu-central-1.compute.internal")));
+    const Move* move = tracker_->Open(Planned(name + "-0"), Now());
+    if (move == nullptr) break;
+    const std::string uid = move->victim_uid;
+    tracker_->Confirm(uid, Now());
+    if (i < 3000) tracker_->Refuse(uid, Minutes(1), std::string(300, 'x'), Now());
+  }
+  const api::PolicyStatus status = Saved();
+  EXPECT_GE(status.open_moves_size(), 1500);
+  EXPECT_LT(codec::ToJson(status).dump().size(), 1'450'000U);
+  EXPECT_EQ(codec::Validate(status), absl::OkStatus());
+  int counted = 0;
+  for (const api::CountedEviction& entry : status.recent_evictions()) counted += entry.count();
+  EXPECT_EQ(counted, evicted_);
+}
+
+}  // namespace
+}  // namespace evenkeel::eviction
