@@ -52,12 +52,15 @@ struct Move {
   std::string reason;
   Expectation expectation = Expectation::kLands;
   model::Symbol from;  // Empty for a pod that is not bound.
-  model::Symbol to;    // The predicted node; empty if there is none.
+  model::Symbol to;    // Where it lands if the moves before it go as planned; empty if nowhere.
   // Whether it may be sent at once: budgets allow it, it waits for no other replacement to be bound, and it is good on
   // the cluster as it is now, whatever becomes of the plan's other moves.
   bool now = false;
   int wave = 1;                         // The batch that the budgets put it in, from 1.
   std::vector<model::Symbol> landings;  // If `now`: nodes that the scheduler may choose. All are good.
+
+  // Where it lands if it is sent at once, ahead of earlier moves that must wait.
+  const model::Symbol& predicted() const { return landings.empty() ? to : landings.front(); }
 };
 
 struct Blocked {

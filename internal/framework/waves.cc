@@ -107,8 +107,8 @@ void ReleaseFirstWave(absl::Span<const Seat> seats, Board& board, Gate& gate, st
       return false;
     }
     board.what_if().Trim();
-    const auto foreseen = board.Foresee(step.seat, pod, [](budget::Cause) { return false; });
-    const Forecast* forecast = std::get_if<Forecast>(&foreseen);
+    auto foreseen = board.Foresee(step.seat, pod, [](budget::Cause) { return false; });
+    Forecast* forecast = std::get_if<Forecast>(&foreseen);
     if (forecast == nullptr || forecast->expectation != step.move.expectation ||
         sequencer.Contends(seat.policy(), *forecast)) {
       return false;
@@ -116,7 +116,8 @@ void ReleaseFirstWave(absl::Span<const Seat> seats, Board& board, Gate& gate, st
 
     const model::Cluster& cluster = board.what_if().cluster();
     step.move.now = true;
-    if (forecast->to != kNoNode) step.move.to = cluster.node(forecast->to)->name;
+    if (std::ranges::count(forecast->landings, step.to) > 0) forecast->to = step.to;
+    std::ranges::stable_partition(forecast->landings, [&](NodeIndex node) { return node == forecast->to; });
     for (const NodeIndex node : forecast->landings) step.move.landings.push_back(cluster.node(node)->name);
     gate.allowance().Book(gate.RequestFor(seat, pod, step.move.workload), 1);
     gate.Count(seat, pod, step.move.workload, forecast->expectation, 1);

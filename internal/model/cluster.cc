@@ -322,7 +322,7 @@ absl::Span<const Controller* const> Cluster::ControllersOwnedBy(const Symbol& ow
 void Cluster::ForEachTermSelecting(const Symbol& ns, const Labels& labels,
                                    absl::FunctionRef<void(const TermCarriers&)> visit) const {
   store_->terms.ForEachCandidate(ns, labels, [&](const TermCarriers& carriers) {
-    if (TermCovers(carriers.term, carriers.ns, ns)) visit(carriers);
+    if (TermCovers(carriers.carried.term, carriers.carried.ns, ns)) visit(carriers);
   });
 }
 

@@ -89,9 +89,9 @@ std::vector<Symbol> LabelIndex::Namespaces() const {
 
 void TermIndex::Add(const Pod& pod) {
   for (const AffinityTerm& term : pod.spec->affinity) {
-    std::unique_ptr<TermCarriers>& carriers = terms_[{pod.ns, term}];
+    std::unique_ptr<TermCarriers>& carriers = terms_[{pod, term}];
     if (carriers == nullptr) {
-      carriers = std::make_unique<TermCarriers>(TermCarriers{pod.ns, term, {}});
+      carriers = std::make_unique<TermCarriers>(TermCarriers{{pod, term}, {}});
       by_selector_.Add(ScopeOf(term, pod.ns), term.selector, carriers.get());
     }
     carriers->pods.push_back(&pod);
@@ -100,7 +100,7 @@ void TermIndex::Add(const Pod& pod) {
 
 void TermIndex::Remove(const Pod& pod) {
   for (const AffinityTerm& term : pod.spec->affinity) {
-    const auto found = terms_.find({pod.ns, term});
+    const auto found = terms_.find({pod, term});
     if (found == terms_.end()) continue;
     EraseUnordered(found->second->pods, &pod);
     if (!found->second->pods.empty()) continue;

@@ -41,10 +41,19 @@ class LabelIndex {
   absl::flat_hash_map<Symbol, NamespacePods> namespaces_;
 };
 
-// The pods that carry one inter-pod term. Its namespace is theirs.
-struct TermCarriers {
+// An inter-pod term, with what its meaning takes from the pod that carries it.
+struct CarriedTerm {
   Symbol ns;
   AffinityTerm term;
+  bool matches_carrier = false;  // By labels.
+
+  CarriedTerm(const Pod& carrier, const AffinityTerm& carried)
+      : ns(carrier.ns), term(carried), matches_carrier(carried.selector.Matches(carrier.labels)) {}
+  EVENKEEL_INTERNABLE(CarriedTerm, ns, term)
+};
+
+struct TermCarriers {
+  CarriedTerm carried;
   std::vector<const Pod*> pods;  // A pod appears once for each time it has the term.
 };
 
@@ -58,7 +67,7 @@ class TermIndex {
                         absl::FunctionRef<void(const TermCarriers&)> visit) const;
 
  private:
-  absl::flat_hash_map<std::pair<Symbol, AffinityTerm>, std::unique_ptr<TermCarriers>> terms_;
+  absl::flat_hash_map<CarriedTerm, std::unique_ptr<TermCarriers>> terms_;
   SelectorIndex<const TermCarriers*> by_selector_;
 };
 

@@ -34,8 +34,7 @@ const NodeClasses::Partition& NodeClasses::Base(const model::Interned<model::Nod
   return bases_[{rules, keys}] = std::move(partition);
 }
 
-void NodeClasses::Classify(const model::Pod& pod, const TopologyTerms& terms,
-                           const absl::flat_hash_map<NodeIndex, int32_t>& image_scores) {
+void NodeClasses::Classify(const model::Pod& pod, const TopologyTerms& terms) {
   current_ = Base(pod.spec->node_rules, terms.keys());
   for (const DomainCounts* counts : terms.counts()) {
     if (!what_if_.nodes().DomainsOf(counts->domains().key).per_node()) continue;
@@ -44,8 +43,6 @@ void NodeClasses::Classify(const model::Pod& pod, const TopologyTerms& terms,
       Split(current_, counts->domains().sole_node[domain], (uint64_t(count.staying) << 32) + count.leaving);
     }
   }
-  splits_.clear();
-  for (const auto& [node, score] : image_scores) Split(current_, node, score);
 }
 
 }  // namespace evenkeel::placement

@@ -9,15 +9,14 @@
 
 namespace evenkeel::placement {
 
-// Groups the nodes that one pod cannot tell apart but by their room. Thousands of nodes usually fall into a dozen
-// classes, so the costly filters and scores run once a class. Classes start from a cached partition by node rules and
-// zones, and the few nodes that hold related pods or images are then split off.
+// Groups the nodes that one pod cannot tell apart but by their room and images. Thousands of nodes usually fall into a
+// dozen classes, so the costly filters and scores run once a class. Classes start from a cached partition by node rules
+// and zones, and the few nodes that hold related pods are then split off.
 class NodeClasses {
  public:
   explicit NodeClasses(const WhatIf& what_if) : what_if_(what_if) {}
 
-  void Classify(const model::Pod& pod, const TopologyTerms& terms,
-                const absl::flat_hash_map<NodeIndex, int32_t>& image_scores);
+  void Classify(const model::Pod& pod, const TopologyTerms& terms);
 
   // By position in the scheduler's order. Some classes may be empty.
   const std::vector<uint32_t>& of_position() const { return current_.of_position; }

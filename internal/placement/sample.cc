@@ -18,6 +18,10 @@ size_t SampleSize(size_t cluster_nodes) {
   return std::max<size_t>(100, cluster_nodes * percent / 100);
 }
 
+void AddWhereFeasible(std::span<const int16_t> more, std::span<int16_t> scores) {
+  for (size_t i = 0; i < more.size(); ++i) scores[i] = static_cast<int16_t>(scores[i] + (scores[i] < 0 ? 0 : more[i]));
+}
+
 std::vector<uint32_t> Winners(std::span<const int16_t> scores, size_t sample_size) {
   std::vector<uint32_t> winners;
   const size_t count = scores.size();

@@ -12,6 +12,9 @@ namespace evenkeel::placement {
 // How many feasible nodes kube-scheduler finds before it stops looking.
 size_t SampleSize(size_t cluster_nodes);
 
+// Adds `more` to each of the scores that is not negative.
+void AddWhereFeasible(std::span<const int16_t> more, std::span<int16_t> scores);
+
 // The number of its possible samples that we try.
 inline constexpr size_t kSamplesTried = 32;
 

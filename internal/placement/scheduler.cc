@@ -25,8 +25,10 @@ bool Scheduler::HasRoom(const model::Pod& pod, NodeIndex node, const Usage& extr
 
 const std::vector<int16_t>& Scheduler::Room(const model::Pod& pod) {
   const std::vector<int16_t>& by_resources = resources_.For(pod.spec->demand);
-  if (pod.spec->host_ports.empty() && pod.spec->claims.empty()) return by_resources;
+  const std::vector<int16_t>& by_images = ImageScores(pod.spec->containers);
+  if (pod.spec->host_ports.empty() && pod.spec->claims.empty() && by_images.empty()) return by_resources;
   room_ = by_resources;
+  AddWhereFeasible(by_images, room_);
   const auto refuse = [&](NodeIndex node, const Verdict&) {
     room_[what_if_.nodes().position(node)] = ResourceScores::kNoRoom;
   };
@@ -35,40 +37,38 @@ const std::vector<int16_t>& Scheduler::Room(const model::Pod& pod) {
   return room_;
 }
 
-absl::flat_hash_map<NodeIndex, int32_t> Scheduler::ImageScores(const model::Pod& pod) const {
+const std::vector<int16_t>& Scheduler::ImageScores(const model::List<model::Container>& containers) {
+  if (std::exchange(last_containers_, containers) == containers) return image_scores_;
+  image_scores_.clear();
   constexpr int64_t kMebibyte = int64_t{1} << 20;
   constexpr int64_t kLeast = 23 * kMebibyte;
-  const int64_t most = 1000 * kMebibyte * static_cast<int64_t>(pod.spec->containers->size());
+  const int64_t most = 1000 * kMebibyte * static_cast<int64_t>(containers->size());
 
   // An image counts for less the fewer nodes have it, so that pods do not pile onto those.
   absl::InlinedVector<std::pair<const NodeTable::ImageCopies*, int64_t>, 4> images;
   int64_t total = 0;
-  for (const model::Container& container : pod.spec->containers) {
+  for (const model::Container& container : containers) {
     const NodeTable::ImageCopies* copies = what_if_.nodes().FindImage(container.image);
     if (copies == nullptr) continue;
     const double share = static_cast<double>(copies->nodes.size()) / static_cast<double>(feasible_.size());
     total += images.emplace_back(copies, static_cast<int64_t>(static_cast<double>(copies->bytes) * share)).second;
   }
   const auto score_of = [&](int64_t bytes) {
-    return static_cast<int32_t>(100 * (std::clamp(bytes, kLeast, most) - kLeast) / (most - kLeast));
+    return static_cast<int16_t>(100 * (std::clamp(bytes, kLeast, most) - kLeast) / (most - kLeast));
   };
-  absl::flat_hash_map<NodeIndex, int32_t> scores;
-  if (images.empty() || score_of(total) == 0) return scores;
+  if (images.empty() || score_of(total) == 0) return image_scores_;
 
-  std::vector<int64_t> bytes(what_if_.cluster().node_slots());
+  std::vector<int64_t> bytes(feasible_.size());
   for (const auto& [copies, weighted_bytes] : images) {
-    for (const NodeIndex node : copies->nodes) bytes[node] += weighted_bytes;
+    for (const NodeIndex node : copies->nodes) bytes[what_if_.nodes().position(node)] += weighted_bytes;
   }
-  for (NodeIndex node = 0; node < bytes.size(); ++node) {
-    if (bytes[node] > kLeast) scores[node] = score_of(bytes[node]);
-  }
-  return scores;
+  for (const int64_t held : bytes) image_scores_.push_back(held > kLeast ? score_of(held) : int16_t{0});
+  return image_scores_;
 }
 
 void Scheduler::Evaluate(const model::Pod& pod, const TopologyTerms& terms) {
   const std::vector<NodeIndex>& order = what_if_.nodes().order();
-  const absl::flat_hash_map<NodeIndex, int32_t> image_scores = ImageScores(pod);
-  classes_.Classify(pod, terms, image_scores);
+  classes_.Classify(pod, terms);
   const uint32_t* const class_of = classes_.of_position().data();
   const int16_t* const room = Room(pod).data();
   const size_t node_count = order.size();
@@ -84,8 +84,7 @@ void Scheduler::Evaluate(const model::Pod& pod, const TopologyTerms& terms) {
   std::vector<FeasibleClass> feasible;
   for (const ClassState& state : states) {
     if (state.with_room == 0 || !fits.of_node[state.example].passes() || !terms.Check(state.example).ok()) continue;
-    const auto image = image_scores.find(state.example);
-    feasible.push_back({state.example, state.with_room, image == image_scores.end() ? 0 : image->second});
+    feasible.push_back({state.example, state.with_room});
   }
   feasible_count_ = 0;
   if (feasible.empty()) return;

@@ -43,15 +43,19 @@ class Scheduler {
 
   // Fills feasible_ and scores_.
   void Evaluate(const model::Pod& pod, const TopologyTerms& terms);
-  // The resource scores, with kNoRoom also where ports or volumes refuse the pod.
+  // The resource and image scores, with kNoRoom also where ports or volumes refuse the pod.
   const std::vector<int16_t>& Room(const model::Pod& pod);
-  absl::flat_hash_map<NodeIndex, int32_t> ImageScores(const model::Pod& pod) const;
+  // By position; empty if all are zero.
+  const std::vector<int16_t>& ImageScores(const model::List<model::Container>& containers);
 
   const WhatIf& what_if_;
   const SchedulerConfig config_;
   ResourceScores resources_;
   VolumeFilter volumes_;
   NodeClasses classes_;
+
+  model::List<model::Container> last_containers_;
+  std::vector<int16_t> image_scores_;  // For those.
 
   // Scratch space, kept to spare allocations.
   std::vector<int16_t> room_;

@@ -95,7 +95,8 @@ void TopologyTerms::AddOwnAffinity(const model::Pod& pod) {
 }
 
 void TopologyTerms::AddOthersAffinity(const model::Pod& pod) {
-  what_if_.ForEachTermSelecting(pod, [&](const AffinityTerm& term, const model::Pod&, const Tally& carriers) {
+  what_if_.ForEachTermSelecting(pod, [&](const model::CarriedTerm& carried, const Tally& carriers) {
+    const AffinityTerm& term = carried.term;
     const DomainCounts* counts = Use(carriers, what_if_.nodes().DomainsOf(term.topology_key));
     switch (term.kind) {
       case AffinityKind::kRequiredAntiAffinity:

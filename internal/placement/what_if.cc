@@ -100,7 +100,7 @@ void WhatIf::Change(const Pod& pod, Presence from, Presence to) {
     owned->second.Add(node, change);
   }
   for (const AffinityTerm& term : pod.spec->affinity) {
-    const auto carriers = carrier_tallies_.find({pod.ns, term});
+    const auto carriers = carrier_tallies_.find({pod, term});
     if (carriers != carrier_tallies_.end()) carriers->second.Add(node, change);
   }
 }
@@ -177,15 +177,15 @@ const Tally& WhatIf::OwnedBy(const Symbol& owner_uid) const {
 }
 
 void WhatIf::ForEachTermSelecting(const Pod& pod,
-                                  absl::FunctionRef<void(const AffinityTerm&, const Pod&, const Tally&)> visit) const {
+                                  absl::FunctionRef<void(const model::CarriedTerm&, const Tally&)> visit) const {
   // One term may have real carriers and hypothetical ones.
   absl::InlinedVector<std::pair<const model::TermCarriers*, const model::TermCarriers*>, 4> terms;
   cluster_.ForEachTermSelecting(pod.ns, pod.labels,
                                 [&](const model::TermCarriers& real) { terms.emplace_back(&real, nullptr); });
   placed_by_term_.ForEachCandidate(pod.ns, pod.labels, [&](const model::TermCarriers& placed) {
-    if (!cluster_.TermCovers(placed.term, placed.ns, pod.ns)) return;
+    if (!cluster_.TermCovers(placed.carried.term, placed.carried.ns, pod.ns)) return;
     for (auto& both : terms) {
-      if (both.first->ns != placed.ns || both.first->term != placed.term) continue;
+      if (both.first->carried != placed.carried) continue;
       both.second = &placed;
       return;
     }
@@ -193,12 +193,12 @@ void WhatIf::ForEachTermSelecting(const Pod& pod,
   });
 
   for (const auto& [first, second] : terms) {
-    const auto [entry, added] = carrier_tallies_.try_emplace({first->ns, first->term});
+    const auto [entry, added] = carrier_tallies_.try_emplace(first->carried);
     for (const model::TermCarriers* carriers : {first, second}) {
       if (!added || carriers == nullptr) continue;
       for (const Pod* carrier : carriers->pods) CountInto(entry->second, *carrier);
     }
-    visit(first->term, *first->pods.front(), entry->second);
+    visit(first->carried, entry->second);
   }
 }
 

@@ -63,11 +63,9 @@ class WhatIf {
   // The pods that every one of these terms selects, for a pod in `ns` that carries them.
   const Tally& SelectedBy(absl::Span<const model::AffinityTerm> terms, const model::Symbol& ns) const;
   const Tally& OwnedBy(const model::Symbol& owner_uid) const;
-  // Visits each term of placed pods that selects this pod, with one of its carriers and their tally.
-  void ForEachTermSelecting(
-      const model::Pod& pod,
-      absl::FunctionRef<void(const model::AffinityTerm&, const model::Pod& carrier, const Tally& carriers)> visit)
-      const;
+  // Visits each term of placed pods that selects this pod, with the tally of its carriers.
+  void ForEachTermSelecting(const model::Pod& pod,
+                            absl::FunctionRef<void(const model::CarriedTerm&, const Tally&)> visit) const;
   bool Selects(const model::AffinityTerm& term, const model::Symbol& carrier_ns, const model::Pod& pod) const;
 
   // Drops cached tallies, and what the node table has worked out, if they have grown large.
@@ -108,7 +106,7 @@ class WhatIf {
   mutable SetTallies set_tallies_;
   mutable model::SelectorIndex<SetTallies::value_type*> set_tallies_by_selector_;
   mutable absl::node_hash_map<model::Symbol, Tally> owner_tallies_;
-  mutable absl::node_hash_map<std::pair<model::Symbol, model::AffinityTerm>, Tally> carrier_tallies_;
+  mutable absl::node_hash_map<model::CarriedTerm, Tally> carrier_tallies_;
 };
 
 }  // namespace evenkeel::placement

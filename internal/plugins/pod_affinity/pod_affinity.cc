@@ -61,13 +61,12 @@ class Inspection final : public framework::Inspection {
     for (const AffinityTerm& term : pod.spec->affinity) {
       if (kinds_.Has(term.kind)) parts.push_back({&term, &Selected(term, pod.ns)});
     }
-    cluster_.ForEachTermSelecting(
-        pod, [&](const AffinityTerm& term, const Pod& carrier, const placement::Tally& carriers) {
-          if (!kinds_.Has(term.kind)) return;
-          const DomainCounts& selected = Selected(term, carrier.ns);
-          parts.push_back(
-              {&term, &selected, &carriers.By(selected.domains()), cluster_.Selects(term, carrier.ns, carrier)});
-        });
+    cluster_.ForEachTermSelecting(pod, [&](const model::CarriedTerm& carried, const placement::Tally& carriers) {
+      if (!kinds_.Has(carried.term.kind)) return;
+      const DomainCounts& selected = Selected(carried.term, carried.ns);
+      const bool self = carried.matches_carrier && cluster_.cluster().TermCovers(carried.term, carried.ns, carried.ns);
+      parts.push_back({&carried.term, &selected, &carriers.By(selected.domains()), self});
+    });
     if (parts.empty()) return nullptr;
     return [parts = std::move(parts)](NodeIndex node) {
       Cost cost = 0;
