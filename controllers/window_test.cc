@@ -45,7 +45,8 @@ TEST(Schedule, NamesWhatIsWrong) {
       {"@daily", "../zoneinfo/UTC", "IANA"},  {"@daily", "localtime", "IANA"},
   };
   for (const auto& one : cases) {
-    EXPECT_THAT(std::string(Schedule::Parse(one.schedule, one.zone).status().message()), testing::HasSubstr(one.want));
+    EXPECT_THAT(std::string(Schedule::Parse(one.schedule, one.zone).status().message()),
+                ::testing::HasSubstr(one.want));
   }
 }
 

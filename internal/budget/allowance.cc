@@ -12,8 +12,6 @@ using model::Pod;
 
 constexpr int64_t kLeastInFlight = 20;
 
-bool Serves(const Pod& pod) { return pod.ready && pod.live(); }
-
 int64_t MaxUnavailable(const Request& request, int64_t wanted) {
   int64_t limit = INT32_MAX;
   for (const Share& share : request.max_unavailable) limit = std::min(limit, share.Of(wanted, 1));
@@ -63,6 +61,12 @@ Allowance::Allowance(const model::Cluster& cluster, const Ledger& ledger)
   }
 }
 
+// A dead node's pods stay Ready until the control plane gets round to them.
+bool Allowance::Serves(const Pod& pod) const {
+  const model::Node* node = cluster_.node(pod.node);
+  return pod.ready && pod.live() && node != nullptr && node->ready;
+}
+
 Allowance::Health& Allowance::HealthOf(const Request& request) {
   const auto [entry, added] = health_.try_emplace(request.workload.uid);
   Health& health = entry->second;
@@ -79,9 +83,7 @@ Allowance::Health& Allowance::HealthOf(const Request& request) {
     int32_t unfinished = 0;
     for (const Pod* pod : member->pods) {
       const bool moving = InOpenMove(*pod);
-      // A dead node's pods stay Ready until the control plane gets round to them.
-      const model::Node* node = cluster_.node(pod->node);
-      health.available += Serves(*pod) && !moving && node != nullptr && node->ready ? 1 : 0;
+      health.available += Serves(*pod) && !moving ? 1 : 0;
       health.pending += pod->live() && !pod->bound() && (pod->unschedulable || !moving) ? 1 : 0;
       unfinished += !pod->finished() && !moving ? 1 : 0;
     }

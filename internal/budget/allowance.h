@@ -77,6 +77,7 @@ class Allowance {
     Bookings bookings;
   };
 
+  bool Serves(const model::Pod& pod) const;
   Health& HealthOf(const Request& request);
   Room WorkloadRoom(const Request& request);
   Room BudgetRoom(const model::DisruptionBudget& budget);

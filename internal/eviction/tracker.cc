@@ -42,7 +42,7 @@ Move Describe(const model::Cluster& cluster, const framework::Move& planned, abs
           .victim_uid = pod.uid,
           .victim_was_ready = pod.ready,
           .from = planned.from,
-          .to = planned.to,
+          .to = planned.predicted(),
           .landings = {planned.landings.begin(), planned.landings.begin() + landings}};
 }
 

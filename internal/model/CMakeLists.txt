@@ -1,1 +1,1 @@
-evenkeel_library(model)
+evenkeel_library(model TEST_DEPS testing)

@@ -1,1 +1,1 @@
-evenkeel_library(plugins RECURSE DEPS framework TEST_DEPS codec testing)
+evenkeel_library(plugins RECURSE DEPS framework TEST_DEPS testing_planning)

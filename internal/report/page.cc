@@ -11,7 +11,7 @@ namespace {
 
 std::string WithCommas(int64_t value) {
   std::string text = absl::StrCat(value);
-  for (int at = static_cast<int>(text.size()) - 3; at > (value < 0 ? 1 : 0); at -= 3) text.insert(at, ",");
+  for (int at = static_cast<int>(text.size()) - 3; at > (value < 0 ? 1 : 0); at -= 3) text.insert(at, 1, ',');
   return text;
 }
 

@@ -166,6 +166,28 @@ WorkloadBuilder& WorkloadBuilder::EditSpec(const std::function<void(model::PodSp
   return *this;
 }
 
+WorkloadBuilder& WorkloadBuilder::Age(absl::Duration age) {
+  return EditPods([age](model::Pod& pod) { pod.created = pod.started = Ago(age); });
+}
+
+WorkloadBuilder& WorkloadBuilder::Priority(int32_t priority) {
+  spec_.priority = priority;
+  return *this;
+}
+
+WorkloadBuilder& WorkloadBuilder::NotReady() {
+  return EditPods([](model::Pod& pod) { pod.ready = false; });
+}
+
+WorkloadBuilder& WorkloadBuilder::State(model::Phase phase, const model::PodState& state) {
+  return EditPods([phase, state](model::Pod& pod) {
+    pod.phase = phase;
+    pod.ready = phase == model::Phase::kRunning;
+    pod.state = model::Interned<model::PodState>(state);
+    pod.condition_times.assign(state.conditions.size(), pod.created);
+  });
+}
+
 WorkloadBuilder& WorkloadBuilder::EditPods(std::function<void(model::Pod&)> edit) {
   pod_edits_.push_back(std::move(edit));
   return *this;
@@ -220,6 +242,16 @@ std::vector<model::Object> WorkloadBuilder::Build() const {
     objects.emplace_back(std::move(pod));
   }
   return objects;
+}
+
+model::DisruptionBudget MakeBudget(absl::string_view name, int healthy, int required) {
+  return {.ns = Symbol("default"),
+          .name = Symbol(name),
+          .selector = MakeSelector(absl::StrCat("app=", name)),
+          .disruptions_allowed = std::max(0, healthy - required),
+          .current_healthy = healthy,
+          .desired_healthy = required,
+          .status_current = true};
 }
 
 model::Cluster MakeCluster(const std::vector<NodeBuilder>& nodes, const std::vector<WorkloadBuilder>& workloads,

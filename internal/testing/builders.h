@@ -62,6 +62,11 @@ class WorkloadBuilder {
   // An empty key tolerates everything.
   WorkloadBuilder& Tolerate(absl::string_view key);
   WorkloadBuilder& EditSpec(const std::function<void(model::PodSpec&)>& edit);
+  WorkloadBuilder& Age(absl::Duration age);
+  WorkloadBuilder& Priority(int32_t priority);
+  WorkloadBuilder& NotReady();
+  // Pods in this phase, not Ready unless it is Running, with this status.
+  WorkloadBuilder& State(model::Phase phase, const model::PodState& state = {});
   // These run on each finished pod, and on the finished controller.
   WorkloadBuilder& EditPods(std::function<void(model::Pod&)> edit);
   WorkloadBuilder& EditController(std::function<void(model::Controller&)> edit);
@@ -83,6 +88,15 @@ class WorkloadBuilder {
   std::vector<std::function<void(model::Pod&)>> pod_edits_;
   std::vector<std::function<void(model::Controller&)>> controller_edits_;
 };
+
+// Short names for tables.
+using N = NodeBuilder;
+using W = WorkloadBuilder;
+inline constexpr const char* kZone = "topology.kubernetes.io/zone";
+inline constexpr const char* kHost = "kubernetes.io/hostname";
+
+// In `default`, selecting app=NAME, with a current status.
+model::DisruptionBudget MakeBudget(absl::string_view name, int healthy, int required);
 
 model::Cluster MakeCluster(const std::vector<NodeBuilder>& nodes, const std::vector<WorkloadBuilder>& workloads,
                            const std::vector<model::Object>& others = {});
