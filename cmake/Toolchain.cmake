@@ -7,13 +7,17 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
+# Library headers and their templates are most of the compile time, so a target's files are compiled ten at once.
+option(CMAKE_UNITY_BUILD "Compile several files as one" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10 CACHE STRING "How many")
+
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 set(EVENKEEL_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
 
 # Designated initializers leave fields out on purpose. g++ 12 reports overlaps and uninitialized reads inside
-# libstdc++ that do not exist.
+# libstdc++ that do not exist, and takes the sources of a unity file for headers.
 add_compile_options(-pthread -Wall -Wextra -Werror -Wno-missing-field-initializers
-  "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
 add_link_options(-pthread)
 if(EVENKEEL_SANITIZERS)
   add_compile_options(-fsanitize=${EVENKEEL_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing from the named groups: build, test, lint. Needs root or sudo only then.
+# Installs the Debian packages that are missing from the named groups. Needs root or sudo only then.
 set -euo pipefail
 
 declare -A groups=(
-  [build]="ca-certificates ccache cmake g++ libabsl-dev libbenchmark-dev libcivetweb-dev libcivetweb-dev libcli11-dev libcpprest-dev libgmock-dev
+  [build]="ca-certificates ccache cmake g++ libabsl-dev libbenchmark-dev libcivetweb-dev libcli11-dev libcpprest-dev libgmock-dev
     libgrpc++-dev libgtest-dev libprotobuf-dev libprotoc-dev libre2-dev libspdlog-dev libssl-dev libyaml-cpp-dev libyaml-dev mold
     ninja-build nlohmann-json3-dev openssl pkg-config prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc
     rapidjson-dev tzdata zlib1g-dev"
   [test]="curl dpkg-dev file jq prometheus"
+  [bench]="time"
   [manifests]="jq"
   [package]="dpkg-dev file"
   [lint]="clang clang-format clang-tidy"

@@ -5,7 +5,7 @@ target_link_libraries(e2e_harness PUBLIC evenkeel_base nlohmann_json::nlohmann_j
   PRIVATE codec kube OpenSSL::SSL)
 target_precompile_headers(e2e_harness REUSE_FROM test_pch)
 target_compile_options(e2e_harness PRIVATE -O0)
-set_target_properties(e2e_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(e2e_harness PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 set_property(SOURCE support.cc PROPERTY COMPILE_DEFINITIONS
   EVENKEEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}" EVENKEEL_BUILT_BINARY="${PROJECT_BINARY_DIR}/evenkeel")
 

@@ -8,5 +8,4 @@ if(NOT EVENKEEL_SANITIZERS)
   target_sources(e2e_install PRIVATE installation.cc isolation.cc)
   target_compile_definitions(e2e_install PRIVATE EVENKEEL_BUILD_DIR="${PROJECT_BINARY_DIR}"
     EVENKEEL_VERSION="${PROJECT_VERSION}")
-  set_target_properties(e2e_install PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endif()
