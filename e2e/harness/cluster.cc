@@ -26,21 +26,23 @@ Json OperatorRules() {
   return rules;
 }
 
-Cluster::Cluster(ControlPlaneOptions options) : ControlPlane(std::move(options)), kubelets_(Kubeconfig(kKubeletUser)) {}
-
-void Cluster::InstallEvenkeel() {
-  if (installed_) return;
-  Grant({{"kind", "Group"}, {"name", kOperatorGroup}}, OperatorRules());
+void InstallEvenkeel(ControlPlane& plane) {
+  plane.Grant({{"kind", "Group"}, {"name", kOperatorGroup}}, OperatorRules());
   std::string manifests;
   for (const auto& file : std::filesystem::directory_iterator(SourcePath("crds"))) {
     if (file.path().extension() == ".yaml") absl::StrAppend(&manifests, "\n---\n", ReadFile(file));
   }
-  Kubectl({"apply", "--server-side", "-f", "-"}, manifests);
-  WaitFor("the CRDs to be served", [&] {
-    const Reply discovery = api().Send("GET", "/apis/descheduling.evenkeel.dev/v1alpha1");
-    return discovery.ok() && api().Send("GET", kPoliciesPath).ok() && api().Send("GET", kProfilesPath).ok();
+  plane.Kubectl({"apply", "--server-side", "-f", "-"}, manifests);
+  WaitFor("the CRDs to be served", [&api = plane.api()] {
+    const Reply discovery = api.Send("GET", "/apis/descheduling.evenkeel.dev/v1alpha1");
+    return discovery.ok() && api.Send("GET", kPoliciesPath).ok() && api.Send("GET", kProfilesPath).ok();
   });
-  installed_ = true;
+}
+
+Cluster::Cluster(ControlPlaneOptions options) : ControlPlane(std::move(options)), kubelets_(Kubeconfig(kKubeletUser)) {}
+
+void Cluster::InstallEvenkeel() {
+  if (!std::exchange(installed_, true)) e2e::InstallEvenkeel(*this);
 }
 
 void Cluster::Reset() {

@@ -14,6 +14,9 @@ inline constexpr char kHostLabel[] = "kubernetes.io/hostname";
 // The RBAC rules that an installation gives the operator.
 Json OperatorRules();
 
+// Applies crds/ and gives the operator's users their rights.
+void InstallEvenkeel(ControlPlane& plane);
+
 // A control plane with simulated kubelets. Workloads live in the namespace `default`.
 // Descriptions of nodes and workloads are those of scenario files (see e2e/scenarios/README.md).
 class Cluster : public ControlPlane {
@@ -22,7 +25,7 @@ class Cluster : public ControlPlane {
 
   Kubelets& kubelets() { return kubelets_; }
 
-  // Applies crds/ and gives the operator's users their rights. Later calls do nothing.
+  // Only the first call does anything.
   void InstallEvenkeel();
 
   // Removes nodes, workloads, volumes, budgets, services, events, leases and our resources, and clears the records.

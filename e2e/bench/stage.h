@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "e2e/bench/manifests.h"
+#include "e2e/harness/control_plane.h"
+
+namespace evenkeel::bench {
+
+// A real control plane that holds the blueprint's cluster. Without `scheduling` it is etcd and the API server alone,
+// so evicted pods are not replaced.
+std::unique_ptr<e2e::ControlPlane> Stage(const Blueprint& blueprint, Detail detail, bool scheduling = false);
+
+// The path of one of the files in policies/, which are in upstream's format so that both programs read them.
+std::string PolicyFile(const std::string& name);
+
+}  // namespace evenkeel::bench
