@@ -147,10 +147,10 @@ recover: []
 workloads: {web: {annotations: {descheduler.alpha.kubernetes.io/request-evict-only: ""}}}
 )"),
                 ThroughProxy());
-  WaitFor("the first requests", [&] { return proxy().Unspent() <= kPlenty - kBudget; });
+  WaitFor("the first request", [&] { return proxy().Unspent() < kPlenty; });
   cluster().WaitUntilQuiet(absl::Seconds(3));
-  EXPECT_EQ(proxy().Unspent(), kPlenty - kBudget);
-  EXPECT_EQ(At(cluster().Policy(), "/status/openMoves").size(), kBudget);
+  EXPECT_EQ(proxy().Unspent(), kPlenty - 1) << "the next move waits until this one's replacement has a node";
+  EXPECT_EQ(At(cluster().Policy(), "/status/openMoves").size(), 1);
 }
 
 // A move is recorded before it is sent.

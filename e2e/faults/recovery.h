@@ -82,7 +82,8 @@ workloads:
       EXPECT_FALSE(entry.by_operator && entry.verb.starts_with("delete")) << entry.resource;
       if (!entry.by_operator || entry.resource != "pods/eviction") continue;
       EXPECT_THAT(entry.name, testing::StartsWith("web-")) << "a protected pod";
-      EXPECT_NE(entry.uid_precondition, "") << entry.name;
+      // The server does not read the body of a request that it forbids.
+      EXPECT_TRUE(entry.code == 403 || !entry.uid_precondition.empty()) << entry.name;
       down += entry.code == 201 ? 1 : 0;
       EXPECT_LE(down, kBudget) << "after " << entry.name;
     }

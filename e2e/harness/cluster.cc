@@ -122,7 +122,7 @@ void Cluster::AddWorkload(const std::string& name, const Json& description) {
     }
   }
   WaitFor("the pods of " + name + " to start", [&] {
-    return std::ranges::count(kubelets_.Pods(), name, &PodState::workload) == replicas && kubelets_.Idle();
+    return std::ranges::count(kubelets_.Pods(), name, &PodState::workload) == replicas && kubelets_.Idle(name);
   });
   if (owner == "none") return;
 

@@ -85,10 +85,11 @@ std::vector<PodState> Kubelets::Pods() const {
   return pods;
 }
 
-bool Kubelets::Idle() const {
+bool Kubelets::Idle(const std::string& workload) const {
   const std::lock_guard lock(mutex_);
   return std::ranges::all_of(pods_, [&](const auto& entry) {
     const PodState& pod = entry.second.state;
+    if (!workload.empty() && pod.workload != workload) return true;
     return pod.node.empty() ? pod.unschedulable : !waiting_.contains(pod.uid) || down_.contains(pod.node);
   });
 }
@@ -213,8 +214,9 @@ void Kubelets::RenewLeases() {
     std::ranges::set_difference(beating_, down_, std::back_inserter(nodes));
   }
   const std::string now = absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", absl::Now(), absl::UTCTimeZone());
-  const Json lease = {{"apiVersion", "coordination.k8s.io/v1"}, {"kind", "Lease"}, {"spec", {{"renewTime", now}}}};
+  Json lease = {{"apiVersion", "coordination.k8s.io/v1"}, {"kind", "Lease"}, {"spec", {{"renewTime", now}}}};
   for (const std::string& node : nodes) {
+    lease["metadata"]["name"] = node;
     api_.Send("PATCH", "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/" + node + "?fieldManager=e2e",
               lease.dump(), "application/apply-patch+yaml");
   }

@@ -49,7 +49,8 @@ class Kubelets {
 
   std::vector<PodState> Pods() const;
   // No pod is starting, stopping or waiting for the scheduler's verdict, except on nodes that are down.
-  bool Idle() const;
+  // A name narrows it to that workload's pods.
+  bool Idle(const std::string& workload = "") const;
 
   // The fewest Ready pods that the workload has had at any moment since StartRecording().
   void StartRecording();
