@@ -13,19 +13,20 @@ class PackingScheduler : public ClusterTest {
 
 // The policy says that the scheduler prefers the empty n2. In truth it sends every replacement back to n1.
 TEST_F(PackingScheduler, CostsAFewEvictionsAndShowsInACondition) {
-  StageAndStart(Yaml(R"(
-nodes: {n1: {cpu: 4, memory: 4Gi}, n2: {cpu: 4, memory: 4Gi}}
-workloads:
-  one: {placed: {n1: 1}, requests: {cpu: 800m, memory: 800Mi}}
-  two: {placed: {n1: 1}, requests: {cpu: 800m, memory: 800Mi}}
-  three: {placed: {n1: 1}, requests: {cpu: 800m, memory: 800Mi}}
+  Json scenario = Yaml(R"(
+nodes: {n1: {cpu: 64, memory: 64Gi}, n2: {cpu: 64, memory: 64Gi}}
 allowDowntime: true
-profiles: {main: {pipeline: [lowNodeUtilization: {thresholds: {cpu: 20}, targetThresholds: {cpu: 50}}]}}
-)"));
+policySpec: {limits: {maxInFlight: 3}}
+profiles: {main: {pipeline: [lowNodeUtilization: {thresholds: {cpu: 10}, targetThresholds: {cpu: 20}}]}}
+)");
+  for (int i = 0; i < 20; ++i) {
+    scenario["workloads"]["w" + std::to_string(i)] = Yaml("{placed: {n1: 1}, requests: {cpu: 1, memory: 1Gi}}");
+  }
+  StageAndStart(scenario);
   WaitForEvictions(1);
   cluster().WaitUntilQuiet(absl::Seconds(4));
 
-  EXPECT_LE(Evictions(), 3) << "one try for each workload";
+  EXPECT_EQ(Evictions(), 3) << "the first wave, and no try for each of the other workloads";
   EXPECT_EQ(At(cluster().Profile("main"), "/status/totals/returned"), Evictions());
   EXPECT_EQ(At(cluster().Policy(), "/status/backoffs").size(), Evictions());
   const Json mismatch = Condition(cluster().Policy(), "SchedulerMismatch");

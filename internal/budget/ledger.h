@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -44,6 +46,9 @@ struct Ledger {
   std::vector<OpenMove> open_moves;
   std::vector<RecentEviction> recent_evictions;
   absl::flat_hash_map<model::Symbol, BackOff> back_offs;  // By the workload's UID.
+  // By policy and plugin, where the scheduler keeps landing that plugin's replacements no better. The plugin moves
+  // nothing until the back-off ends, and then one pod at a time.
+  std::map<std::pair<std::string, std::string>, BackOff> doubted_plugins;
   // Replacements that we knowingly left Pending and that still are, though their moves have closed.
   int32_t left_pending = 0;
 };

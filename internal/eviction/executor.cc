@@ -123,7 +123,9 @@ bool Executor::StillGood(const Queued& queued) const {
   if (ns != nullptr && ns->paused) return false;
   if (!queued.in_rollout && model::InRollout(cluster_, *pod)) return false;
   if (pod->ready && OthersReady(*pod) < queued.others_ready) return false;
-  return hooks_.permits(tracker_.Find(queued.uid)->profile, queued.balance);
+  const Move& move = *tracker_.Find(queued.uid);
+  if (tracker_.history().DoubtedUntil(move.policy, move.plugin) > client_.clock().Now()) return false;
+  return hooks_.permits(move.profile, queued.balance);
 }
 
 absl::Time Executor::Advance(absl::Time now) {

@@ -19,6 +19,7 @@ class MoveTest : public ::testing::Test {
     profile_.mode = framework::Mode::kEnforce;
     profile_.policy = policy;
     stage_.name = "removeDuplicates";
+    clock_.Advance(testing::kNow - Now());
     Add(testing::WorkloadBuilder("web").On("n1", 4));
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -19,6 +20,8 @@ constexpr absl::Duration kWatchReplacementsFor = absl::Hours(6);
 // Once may be chance: a node is retired, or someone deletes a pod.
 constexpr int kUndoingsToContest = 2;
 constexpr int kRelapsesToContest = 3;
+// Fewer may each have a cause of their own, and their own back-offs deal with that.
+constexpr int kReturnsToDoubt = 3;
 constexpr size_t kVerdictsKept = 20;
 constexpr size_t kMaxSavedBackOffs = 1000;
 constexpr size_t kMaxSavedBackOffBytes = 150'000;
@@ -89,7 +92,30 @@ void History::Refused(const Move& move, absl::Duration first, const std::string&
 }
 
 void History::Missed(const Move& move, Setback setback, const std::string& message, absl::Time now) {
-  Strike(RecordOf(move, now), setback, message, now);
+  Record& record = RecordOf(move, now);
+  // A failed probe carries on from the longest back-off, or each fresh workload would start the doubling anew.
+  if (const std::optional<Returns> doubt = Doubt(move.policy, move.plugin);
+      setback == Setback::kReturned && doubt && doubt->until <= now) {
+    record.strikes = std::max(record.strikes, doubt->most_strikes);
+  }
+  record.plugin = move.plugin;
+  Strike(record, setback, message, now);
+}
+
+std::optional<History::Returns> History::Doubt(const std::string& policy, const std::string& plugin) const {
+  if (!SchedulerMismatch(policy)) return std::nullopt;
+  Returns returns;
+  for (const auto& [uid, record] : records_) {
+    if (record.setback != Setback::kReturned || record.policy != policy || record.plugin != plugin) continue;
+    returns = {returns.workloads + 1, std::max(returns.most_strikes, record.strikes),
+               std::max(returns.until, record.until)};
+  }
+  return returns.workloads >= kReturnsToDoubt ? std::optional(returns) : std::nullopt;
+}
+
+std::optional<absl::Time> History::DoubtedUntil(const std::string& policy, const std::string& plugin) const {
+  const std::optional<Returns> doubt = Doubt(policy, plugin);
+  return doubt ? std::optional(doubt->until) : std::nullopt;
 }
 
 void History::AddVerdict(const std::string& policy, bool good, absl::Time now) {
@@ -143,11 +169,21 @@ void History::Expire(absl::Time now) {
 }
 
 void History::FillLedger(budget::Ledger& ledger, absl::Time now) const {
+  std::set<std::pair<std::string, std::string>> suspects;
   for (const auto& [uid, record] : records_) {
+    if (record.setback == Setback::kReturned) suspects.emplace(record.policy, record.plugin);
     if (record.until <= now) continue;
     const bool contested = record.setback == Setback::kContested;
     ledger.back_offs[uid] = {record.until, contested ? budget::Cause::kContested : budget::Cause::kBackOff,
                              absl::StrCat("left alone until ", FormatDeadline(record.until), ": ", record.message)};
+  }
+  for (const auto& suspect : suspects) {
+    const std::optional<absl::Time> until = DoubtedUntil(suspect.first, suspect.second);
+    if (!until) continue;
+    ledger.doubted_plugins[suspect] = {
+        *until, budget::Cause::kBackOff,
+        absl::StrCat("the plugin rests until ", FormatDeadline(*until),
+                     ": its replacements keep landing no better (see the policy's SchedulerMismatch)")};
   }
 }
 
@@ -200,6 +236,7 @@ void History::Save(const std::string& policy, api::PolicyStatus& status) const {
     saved.set_until(FormatDeadline(record->until));
     saved.set_reason(std::string(kSetbackNames[static_cast<int>(record->setback)]));
     saved.set_cause(record->message);
+    saved.set_plugin(record->plugin);
     if ((bytes += saved.ByteSizeLong()) > kMaxSavedBackOffBytes) break;
   }
 }
@@ -212,6 +249,7 @@ void History::Restore(const std::string& policy, const api::PolicyStatus& status
     record.until = ParseStamp(saved.until());
     record.forget_at = record.until + kMemory;
     record.message = saved.cause();
+    record.plugin = saved.plugin();
     const auto* const name = std::ranges::find(kSetbackNames, absl::string_view(saved.reason()));
     if (name != kSetbackNames.end()) record.setback = static_cast<Setback>(name - kSetbackNames.begin());
     if (record.forget_at <= now || records_[record.workload.uid].until > record.until) continue;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,8 @@ class History {
   void FillLedger(budget::Ledger& ledger, absl::Time now) const;
   // Whether so many replacements land no better that the scheduler is probably not what the policy says.
   bool SchedulerMismatch(const std::string& policy) const;
+  // Until when the mismatch holds back a plugin that has missed with several workloads. Nothing if it is trusted.
+  std::optional<absl::Time> DoubtedUntil(const std::string& policy, const std::string& plugin) const;
   // The workloads that are backing off as contested, sorted.
   std::vector<std::string> Contested(const std::string& policy, absl::Time now) const;
   // When SchedulerMismatch or Contested may next change by itself.
@@ -89,6 +92,15 @@ class History {
     bool good = false;
   };
 
+  // The workloads whose last setback is that a plugin's move landed no better.
+  struct Returns {
+    int workloads = 0;
+    int most_strikes = 0;
+    absl::Time until = absl::InfinitePast();
+  };
+
+  // Nothing unless they are enough to doubt the plugin.
+  std::optional<Returns> Doubt(const std::string& policy, const std::string& plugin) const;
   Record& RecordOf(const Move& move, absl::Time now);
   std::optional<std::string> Contest(Record& record, const Move& move, int replicas) const;
   static void Strike(Record& record, Setback setback, const std::string& message, absl::Time now);

@@ -28,7 +28,7 @@ class Tracker {
 
   // What a policy's status has room for, within etcd's limit on an object.
   static constexpr size_t kMaxOpenMoves = 2000;
-  static constexpr size_t kMaxOpenMoveBytes = 620'000;
+  static constexpr size_t kMaxOpenMoveBytes = 630'000;
 
   Tracker(const model::Cluster& cluster, Listener listener) : cluster_(cluster), listener_(std::move(listener)) {}
 

@@ -245,6 +245,24 @@ TEST_F(Tracking, NoLoopKeepsASteadyRate) {
   EXPECT_THAT(per_week, ElementsAre(75, 5, 0));
 }
 
+// Were each workload tried once, a scheduler unlike the policy's would cost as many evictions as there are workloads.
+TEST_F(Tracking, APluginThatMissesWithSeveralWorkloadsRestsEverLonger) {
+  std::vector<absl::Duration> rests;
+  for (int i = 0; i < 6; ++i) {
+    Add(testing::WorkloadBuilder(absl::StrCat("w", i)).On("n1"));
+    ASSERT_TRUE(Evict(absl::StrCat("w", i, "-0")));
+    Create(absl::StrCat("w", i, "-new"), "n1");
+    const absl::Time missed_at = Now();
+    Pass(Seconds(30));
+    Restart(Saved());
+    const auto doubted = tracker_->MakeLedger(Now()).doubted_plugins;
+    rests.push_back(doubted.empty() ? Minutes(0) : doubted.at({"default", stage_.name}).until - missed_at);
+    Pass(rests.back());
+  }
+  EXPECT_THAT(rests, ElementsAre(Minutes(0), Minutes(0), Minutes(2), Minutes(4), Minutes(8), Minutes(16)));
+  EXPECT_EQ(tracker_->history().DoubtedUntil("default", "anotherPlugin"), std::nullopt);
+}
+
 TEST_F(Tracking, SlidingCountsSurviveARestartAndExpire) {
   Cycle("web-0", "n2");
   Restart(Saved());

@@ -61,6 +61,9 @@ std::optional<Refusal> Gate::Hold(const Seat& seat, const Pod& pod, const model:
       found != input_.ledger.back_offs.end() && found->second.until > input_.now) {
     return Refusal{found->second.cause, found->second.message, found->second.until};
   }
+  if (const budget::BackOff* doubt = DoubtAbout(seat); doubt != nullptr && doubt->until > input_.now) {
+    return Refusal{doubt->cause, doubt->message, doubt->until};
+  }
 
   const Succession succession = SuccessionOf(input_.cluster, seat, pod);
   if (!pod.finished()) {
@@ -73,6 +76,12 @@ std::optional<Refusal> Gate::Hold(const Seat& seat, const Pod& pod, const model:
     if (auto hold = OutageHold(seat, pod)) return hold;
   }
   return allowance_.Pin(RequestFor(seat, pod, workload));
+}
+
+const budget::BackOff* Gate::DoubtAbout(const Seat& seat) const {
+  const auto& doubted = input_.ledger.doubted_plugins;
+  const auto found = doubted.empty() ? doubted.end() : doubted.find({seat.policy().name, seat.stage->name});
+  return found == doubted.end() ? nullptr : &found->second;
 }
 
 std::optional<Refusal> Gate::WorkloadHold(const Seat& seat, const Pod& pod) {
@@ -175,8 +184,10 @@ budget::Request Gate::RequestFor(const Seat& seat, const Pod& pod, const model::
       if (entry.first->namespaces.Matches(labels)) shares->second.push_back(entry.first->limits.max_unavailable);
     }
   }
+  budget::Share in_flight = seat.policy().limits.max_in_flight;
+  if (in_flight.value > 0 && DoubtAbout(seat) != nullptr) in_flight = {1};
   // A pod that is evicted in the background migrates, and keeps serving meanwhile.
-  return {pod, workload, shares->second, seat.policy().limits.max_in_flight,
+  return {pod, workload, shares->second, in_flight,
           seat.kind() == PluginKind::kBalance && !seat.profile().evictor.allow_downtime() &&
               !pod.hints->evict_in_background};
 }

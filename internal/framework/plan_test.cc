@@ -181,6 +181,18 @@ TEST(Plan, BalancingWaitsOutAnOutageButNotForEver) {
   EXPECT_THAT(Victims(pipeline.Plan(with(joining))), SizeIs(2));
 }
 
+TEST(Plan, ADoubtedPluginRestsAndThenMovesOnePodAtATime) {
+  const model::Cluster cluster = MakeCluster({N("a"), N("b")}, {W("one").On("a", 2), W("two").On("a", 2)});
+  Pipeline pipeline("pipeline: [removeDuplicates: {}]");
+  EXPECT_THAT(Released(pipeline.Plan(cluster)), SizeIs(2));
+  const framework::Profile& profile = *pipeline.runs[0].profile;
+  pipeline.ledger.doubted_plugins[{profile.policy->name, "removeDuplicates"}] = {kNow + absl::Minutes(1)};
+  EXPECT_THAT(Victims(pipeline.Plan(cluster)), IsEmpty());
+  EXPECT_EQ(pipeline.Plan(cluster).wake_at, kNow + absl::Minutes(1));
+  pipeline.now += absl::Minutes(1);
+  EXPECT_THAT(Released(pipeline.Plan(cluster)), SizeIs(1));
+}
+
 TEST(Plan, BackOffsVetoesAndSettlingHoldMoves) {
   const model::Cluster cluster = MakeCluster({N("a"), N("b")}, {W("web").On("a", 2).Spread(kHost, false)});
   Pipeline pipeline(kSpreadProfile);

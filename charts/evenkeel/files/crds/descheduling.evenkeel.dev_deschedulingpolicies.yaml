@@ -425,6 +425,10 @@ spec:
                         description: How often it has backed off. Each time doubles the wait.
                         format: int32
                         type: integer
+                      plugin:
+                        description: The plugin that asked for its latest move.
+                        maxLength: 1024
+                        type: string
                       reason:
                         description: The same, as one word.
                         enum:
