@@ -169,11 +169,12 @@ std::variant<Forecast, Refusal> Board::Foresee(size_t index, const Pod& pod, abs
   Trial trial(*this, index, pod, forecast.replacement);
 
   // Pods that have been waiting get their turn before the replacement does.
-  const auto predict = [&](Presence victim) {
+  bool queue_moved = false;
+  const auto predict = [&](Presence victim, absl::FunctionRef<placement::Prediction()> ask) {
     what_if_.Set(pod, victim);
     const size_t before_queue = what_if_.Checkpoint();
-    pending_->TakeRoomOf(pod);
-    placement::Prediction prediction = model.Predict(forecast.replacement);
+    queue_moved |= pending_->TakeRoomOf(pod);
+    placement::Prediction prediction = ask();
     what_if_.RollBack(before_queue);
     what_if_.Set(pod, Presence::kAbsent);
     return prediction;
@@ -189,12 +190,20 @@ std::variant<Forecast, Refusal> Board::Foresee(size_t index, const Pod& pod, abs
     return Refusal{cause, std::move(message)};
   };
 
-  const placement::Prediction once_gone = predict(Presence::kAbsent);
+  const placement::Prediction once_gone =
+      predict(Presence::kAbsent, [&] { return model.Predict(forecast.replacement); });
   if (auto fault = trial.Fault(once_gone.landings)) return refuse(Cause::kNoGain, *std::move(fault));
   if (once_gone.landings.empty() && seat.stage->node_fit)
     return refuse(Cause::kNoPlace, "no node would take its replacement");
-  const placement::Prediction meanwhile =
-      ReplacedOnlyWhenGone(input_.cluster, pod) ? placement::Prediction{} : predict(Presence::kLeaving);
+  placement::Prediction meanwhile;
+  if (!ReplacedOnlyWhenGone(input_.cluster, pod)) {
+    const int16_t room_once_gone = model.RoomScore(forecast.replacement, pod.node);
+    meanwhile = predict(Presence::kLeaving, [&] {
+      auto again =
+          queue_moved ? std::nullopt : model.PredictAgain(forecast.replacement, once_gone, pod.node, room_once_gone);
+      return again ? *std::move(again) : model.Predict(forecast.replacement);
+    });
+  }
   if (meanwhile.landings != once_gone.landings) {
     if (auto fault = trial.Fault(meanwhile.landings)) return refuse(Cause::kNoGain, *std::move(fault));
   }

@@ -43,6 +43,7 @@ void Planner::Converge() {
     const size_t before = steps_.size();
     blocked_ = {};
     details_left_ = kNodeDetails;
+    last_round_ = round + 1 == kMostRounds;
     if (round > 0) board_.Inspect();
     for (current_ = 0; current_ < seats_.size(); ++current_) {
       if (seat().kind() != PluginKind::kBalance || seat().run->balancing) board_.inspection(current_).Propose(*this);
@@ -146,7 +147,10 @@ const Pod* Planner::MoveOneOf(absl::Span<const Candidate> candidates, Reason rea
     if (BeyondHorizon(workload)) return nullptr;
 
     std::optional<Refusal> refusal = Try(*pod, workload, reason, true);
-    if (!refusal) return pod;
+    if (!refusal) {
+      NoteMoved();
+      return pod;
+    }
     if (IsPlacement(refusal->cause)) unplaced[pod->owner->uid].push_back(pod);
     failures.push_back({pod, std::move(workload), *std::move(refusal)});
   }
@@ -200,7 +204,13 @@ bool Planner::MoveAll(model::Pods pods, Reason reason) {
     if (rehearsals_ == 0) blocked_.Add(seat(), workload, *pod, *refusal, 1);
     return false;
   }
+  if (!eligible.empty()) NoteMoved();
   return !eligible.empty();
+}
+
+// Another round will follow and give the refusals that are reported, so this one's need no details.
+void Planner::NoteMoved() {
+  if (rehearsals_ == 0 && !last_round_) details_left_ = 0;
 }
 
 void Planner::WakeAt(absl::Time time, const Pod& pod) {

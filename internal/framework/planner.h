@@ -60,6 +60,7 @@ class Planner final : private Mover {
   void Report(std::vector<Failure> failures, int stuck_pods);
   // Notes the stage's opinion if the pod is the watched one.
   void Watch(const model::Pod& pod, Opinion::Verdict verdict, Reason reason, const budget::Refusal* hold = nullptr);
+  void NoteMoved();
   Mark Here() { return {steps_.size(), board_.what_if().Checkpoint()}; }
   void BackTo(Mark mark);
 
@@ -71,6 +72,7 @@ class Planner final : private Mover {
   size_t current_ = 0;
   int rehearsals_ = 0;  // In progress.
   int64_t details_left_ = 0;
+  bool last_round_ = false;
   std::vector<Step> steps_;
   BlockedList blocked_;
   std::vector<Opinion> opinions_;

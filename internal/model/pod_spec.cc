@@ -5,8 +5,8 @@
 namespace evenkeel::model {
 namespace {
 
-// The pod's requests, with `fallback` standing in for those that a container leaves out.
-ResourceList TotalRequests(const PodSpec& spec, const ResourceList& fallback) {
+// The containers' requests together, with `fallback` standing in for those that one leaves out.
+ResourceList ContainerRequests(const PodSpec& spec, const ResourceList& fallback) {
   ResourceList sidecars;
   ResourceList regular;
   ResourceList init_peak;
@@ -24,13 +24,17 @@ ResourceList TotalRequests(const PodSpec& spec, const ResourceList& fallback) {
         break;
     }
   }
-  return spec.pod_requests.FilledFrom(regular.Plus(sidecars).Max(init_peak)).Plus(spec.overhead);
+  return regular.Plus(sidecars).Max(init_peak);
 }
 
 Demand DemandOf(const PodSpec& spec) {
   static const auto* const defaults = new ResourceList({{kCpu, 100}, {kMemory, int64_t{200} * 1024 * 1024 * 1000}});
-  const Resources scoring = Resources::From(TotalRequests(spec, *defaults));
-  Demand demand{Resources::From(TotalRequests(spec, {})), scoring.cpu, scoring.memory};
+  const auto whole_pod = [&](const ResourceList& requests) { return Resources::From(requests.Plus(spec.overhead)); };
+  const ResourceList with_defaults = ContainerRequests(spec, *defaults);
+  const Resources scoring = whole_pod(spec.pod_requests.FilledFrom(with_defaults));
+  const Resources incoming = whole_pod(with_defaults);
+  Demand demand{whole_pod(spec.pod_requests.FilledFrom(ContainerRequests(spec, {}))), scoring.cpu, scoring.memory,
+                incoming.cpu, incoming.memory};
   demand.requests.pods = 1;
   return demand;
 }

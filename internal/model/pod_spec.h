@@ -26,6 +26,9 @@ struct Demand {
   // As NodeResourcesFit scores them: a container without a request counts as 100m and 200 MiB.
   int64_t scoring_cpu = 0;
   int64_t scoring_memory = 0;
+  // The same for the pod that is being placed, whose pod-level requests that score does not read.
+  int64_t incoming_cpu = 0;
+  int64_t incoming_memory = 0;
   EVENKEEL_INTERNABLE(Demand, requests, scoring_cpu, scoring_memory)
 };
 

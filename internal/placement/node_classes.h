@@ -14,29 +14,31 @@ namespace evenkeel::placement {
 // and zones, and the few nodes that hold related pods are then split off.
 class NodeClasses {
  public:
+  struct Class {
+    int32_t nodes = 0;     // May be none.
+    uint32_t example = 0;  // The position of one of them.
+  };
+
   explicit NodeClasses(const WhatIf& what_if) : what_if_(what_if) {}
 
   void Classify(const model::Pod& pod, const TopologyTerms& terms);
 
-  // By position in the scheduler's order. Some classes may be empty.
+  // By position in the scheduler's order.
   const std::vector<uint32_t>& of_position() const { return current_.of_position; }
-  uint32_t size() const { return current_.size; }
+  const std::vector<Class>& classes() const { return current_.classes; }
 
  private:
   struct Partition {
     std::vector<uint32_t> of_position;
-    uint32_t size = 0;
+    std::vector<Class> classes;
   };
-  using Splits = absl::flat_hash_map<std::pair<uint32_t, uint64_t>, uint32_t>;
+  class Splitter;
 
   const Partition& Base(const model::Interned<model::NodeRules>& rules, const std::vector<model::Symbol>& keys);
-  // Within one round of `splits_`, nodes of one class that are given one value stay together.
-  void Split(Partition& partition, NodeIndex node, uint64_t value);
 
   const WhatIf& what_if_;
   absl::flat_hash_map<std::pair<model::Interned<model::NodeRules>, std::vector<model::Symbol>>, Partition> bases_;
   Partition current_;
-  Splits splits_;
 };
 
 }  // namespace evenkeel::placement

@@ -124,6 +124,34 @@ TEST(Prediction, FollowsMovesAndRollBacks) {
   EXPECT_THAT(scheduler.Predict(pod).landings, ::testing::ElementsAre(1));
 }
 
+TEST(Prediction, AmendedForATerminatingPodEqualsAFreshOne) {
+  for (const bool most_allocated : {false, true}) {
+    std::vector<N> nodes;
+    W web("web");
+    web.Requests("cpu=700m").Spread(kZone, false);
+    for (int i = 0; i < 300; ++i) {
+      nodes.push_back(N(absl::StrCat("n", i)).Zone(absl::StrCat(i % 3)).Allocatable(absl::StrCat("cpu=", 2 + i % 7)));
+      web.On(absl::StrCat("n", i), 1 + i % 2);
+    }
+    const model::Cluster cluster = testing::MakeCluster(nodes, {web});
+    WhatIf what_if(cluster);
+    Scheduler scheduler(what_if, {.most_allocated = most_allocated});
+    int changed = 0;
+    cluster.ForEachPod([&](const model::Pod& pod) {
+      what_if.Set(pod, Presence::kAbsent);
+      const Prediction once_gone = scheduler.Predict(pod);
+      const int16_t room = scheduler.RoomScore(pod, pod.node);
+      what_if.Set(pod, Presence::kLeaving);
+      if (const std::optional<Prediction> amended = scheduler.PredictAgain(pod, once_gone, pod.node, room)) {
+        EXPECT_EQ(amended->landings, scheduler.Predict(pod).landings) << pod.name;
+        changed += amended->landings != once_gone.landings ? 1 : 0;
+      }
+      what_if.RollBack(0);
+    });
+    EXPECT_GT(changed, 0);
+  }
+}
+
 TEST(Sample, HasTheSchedulersSize) {
   EXPECT_EQ(SampleSize(100), 100);
   EXPECT_EQ(SampleSize(500), 230);

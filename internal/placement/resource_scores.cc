@@ -30,9 +30,9 @@ int16_t ResourceScores::Score(const model::Demand& demand, NodeIndex node) const
   // A resource that the node lacks is left out of both scores.
   const bool both = room.cpu > 0 && room.memory > 0;
   int64_t score = 0;
-  if (room.cpu > 0) score += AllocationScore(held.scoring_cpu + demand.scoring_cpu, room.cpu, config_.most_allocated);
+  if (room.cpu > 0) score += AllocationScore(held.scoring_cpu + demand.incoming_cpu, room.cpu, config_.most_allocated);
   if (room.memory > 0) {
-    score += AllocationScore(held.scoring_memory + demand.scoring_memory, room.memory, config_.most_allocated);
+    score += AllocationScore(held.scoring_memory + demand.incoming_memory, room.memory, config_.most_allocated);
   }
   if (both) score /= 2;
 
@@ -49,18 +49,22 @@ int16_t ResourceScores::Score(const model::Demand& demand, NodeIndex node) const
 const std::vector<int16_t>& ResourceScores::For(const model::Interned<model::Demand>& demand) {
   const std::vector<NodeIndex>& order = what_if_.nodes().order();
   const std::vector<NodeIndex>& touched = what_if_.touched();
-  constexpr size_t kMostScores = size_t{2} << 20;
+  constexpr size_t kMostScores = size_t{4} << 20;
   if (tables_.size() * order.size() > kMostScores && !tables_.contains(demand)) tables_.clear();
 
   Table& table = tables_[demand];
+  // Trying a move touches the same few nodes over and over, so only a node's last touch counts.
   if (table.scores.empty() || touched.size() - table.touches_seen > order.size()) {
+    const bool fresh = table.scores.empty();
     table.scores.resize(order.size());
-    for (size_t position = 0; position < order.size(); ++position)
-      table.scores[position] = Score(*demand, order[position]);
+    for (size_t position = 0; position < order.size(); ++position) {
+      const NodeIndex node = order[position];
+      if (fresh || what_if_.touches_through(node) > table.touches_seen) table.scores[position] = Score(*demand, node);
+    }
   } else {
     for (size_t i = table.touches_seen; i < touched.size(); ++i) {
-      if (i > table.touches_seen && touched[i] == touched[i - 1]) continue;
-      table.scores[what_if_.nodes().position(touched[i])] = Score(*demand, touched[i]);
+      const NodeIndex node = touched[i];
+      if (what_if_.touches_through(node) == i + 1) table.scores[what_if_.nodes().position(node)] = Score(*demand, node);
     }
   }
   table.touches_seen = touched.size();

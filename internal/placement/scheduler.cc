@@ -68,47 +68,63 @@ const std::vector<int16_t>& Scheduler::ImageScores(const model::List<model::Cont
 
 void Scheduler::Evaluate(const model::Pod& pod, const TopologyTerms& terms) {
   const std::vector<NodeIndex>& order = what_if_.nodes().order();
+  const bool sees_only_room = !terms.has_inter_pod_terms() && pod.spec->host_ports.empty() && pod.spec->claims.empty();
+  amendable_for_ = sees_only_room ? &pod : nullptr;
   classes_.Classify(pod, terms);
   const uint32_t* const class_of = classes_.of_position().data();
-  const int16_t* const room = Room(pod).data();
+  const std::span<const int16_t> room = Room(pod);
   const size_t node_count = order.size();
 
-  std::vector<ClassState> states(classes_.size());
-  for (size_t position = 0; position < node_count; ++position) {
-    if (room[position] == ResourceScores::kNoRoom) continue;
-    ClassState& state = states[class_of[position]];
-    if (state.with_room++ == 0) state.example = order[position];
+  std::vector<NodeClasses::Class> with_room = classes_.classes();
+  for (size_t full = NextNegative(room, 0); full < node_count; full = NextNegative(room, full + 1)) {
+    --with_room[class_of[full]].nodes;
   }
 
   const RulesFit& fits = what_if_.nodes().Fit(pod.spec->node_rules);
   std::vector<FeasibleClass> feasible;
-  for (const ClassState& state : states) {
-    if (state.with_room == 0 || !fits.of_node[state.example].passes() || !terms.Check(state.example).ok()) continue;
-    feasible.push_back({state.example, state.with_room});
+  for (const auto& [nodes, position] : with_room) {
+    const NodeIndex example = nodes > 0 ? order[position] : kNoNode;
+    if (nodes > 0 && fits.of_node[example].passes() && terms.Check(example).ok()) feasible.push_back({example, nodes});
   }
   feasible_count_ = 0;
   if (feasible.empty()) return;
   AddNormalizedScores(what_if_.nodes(), fits, terms, feasible);
 
-  std::vector<int16_t> class_scores(classes_.size(), -1);
+  std::vector<int16_t> class_scores(with_room.size(), -1);
   for (const FeasibleClass& group : feasible) {
     class_scores[class_of[what_if_.nodes().position(group.example)]] = static_cast<int16_t>(group.score);
   }
-  // Without a branch, since whether a node is feasible is hard to predict.
-  size_t count = 0;
-  uint32_t* const positions = feasible_.data();
-  int16_t* const scores = scores_.data();
-  for (size_t position = 0; position < node_count; ++position) {
-    const int16_t class_score = class_scores[class_of[position]];
-    positions[count] = position;
-    scores[count] = static_cast<int16_t>(room[position] + class_score);
-    count += (room[position] | class_score) >= 0 ? 1 : 0;
-  }
-  feasible_count_ = count;
+  feasible_count_ = KeepFeasible(room, class_of, class_scores.data(), feasible_.data(), scores_.data());
 }
 
 Prediction Scheduler::Predict(const model::Pod& pod) {
   Evaluate(pod, TopologyTerms(what_if_, pod, config_));
+  return Choose();
+}
+
+std::optional<Prediction> Scheduler::PredictAgain(const model::Pod& pod, const Prediction& last, NodeIndex node,
+                                                  int16_t last_room) {
+  const int16_t room = RoomScore(pod, node);
+  if (amendable_for_ != &pod || (room == ResourceScores::kNoRoom) != (last_room == ResourceScores::kNoRoom)) {
+    return std::nullopt;
+  }
+  const auto feasible = std::span(feasible_).first(feasible_count_);
+  const auto index_of = [&](NodeIndex of) -> size_t {
+    return std::ranges::lower_bound(feasible, what_if_.nodes().position(of)) - feasible.begin();
+  };
+  const size_t index = index_of(node);
+  if (index == feasible.size() || feasible[index] != what_if_.nodes().position(node)) return last;
+  const int higher = scores_[index] + std::max(0, room - last_room);
+  scores_[index] = static_cast<int16_t>(scores_[index] + room - last_room);
+  const auto wins_anyway = [&](NodeIndex landing) { return landing != node && scores_[index_of(landing)] > higher; };
+  return std::ranges::all_of(last.landings, wins_anyway) ? last : Choose();
+}
+
+int16_t Scheduler::RoomScore(const model::Pod& pod, NodeIndex node) {
+  return resources_.For(pod.spec->demand)[what_if_.nodes().position(node)];
+}
+
+Prediction Scheduler::Choose() const {
   const std::vector<NodeIndex>& order = what_if_.nodes().order();
   const size_t sample_size = SampleSize(order.size());
   Prediction prediction{.landings = Winners({scores_.data(), feasible_count_}, sample_size),

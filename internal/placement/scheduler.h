@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "internal/placement/node_classes.h"
@@ -30,19 +31,20 @@ class Scheduler {
 
   // Where a pod that is not in the what-if cluster would go.
   Prediction Predict(const model::Pod& pod);
-  // The same in detail, for every node in the scheduler's order.
+  // After Predict of this pod, whose result is `last`, if all that has changed is that a terminating pod holds room on
+  // `node`. `last_room` is the RoomScore from before that. Far quicker, but gives nothing where it cannot be exact.
+  std::optional<Prediction> PredictAgain(const model::Pod& pod, const Prediction& last, NodeIndex node,
+                                         int16_t last_room);
+  int16_t RoomScore(const model::Pod& pod, NodeIndex node);
+  // As Predict, in detail, for every node in the scheduler's order.
   std::vector<NodeReport> Report(const model::Pod& pod);
   // Whether the node's resources have room for the pod beside `extra`.
   bool HasRoom(const model::Pod& pod, NodeIndex node, const Usage& extra = {}) const;
 
  private:
-  struct ClassState {
-    int32_t with_room = 0;
-    NodeIndex example = kNoNode;  // One of those with room.
-  };
-
   // Fills feasible_ and scores_.
   void Evaluate(const model::Pod& pod, const TopologyTerms& terms);
+  Prediction Choose() const;
   // The resource and image scores, with kNoRoom also where ports or volumes refuse the pod.
   const std::vector<int16_t>& Room(const model::Pod& pod);
   // By position; empty if all are zero.
@@ -62,6 +64,8 @@ class Scheduler {
   std::vector<uint32_t> feasible_;  // Positions.
   std::vector<int16_t> scores_;     // Of the feasible nodes.
   size_t feasible_count_ = 0;
+  // The pod that those are for, if a terminating pod is nothing to it but the room that it holds.
+  const model::Pod* amendable_for_ = nullptr;
 };
 
 }  // namespace evenkeel::placement

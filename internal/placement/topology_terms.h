@@ -23,6 +23,10 @@ class TopologyTerms {
 
   Verdict Check(NodeIndex node) const;
   int64_t AffinityScore(NodeIndex node) const;
+  bool has_inter_pod_terms() const {
+    return !required_affinity_.empty() || !anti_affinity_.empty() || !others_anti_affinity_.empty() ||
+           !weighted_.empty();
+  }
 
   absl::Span<const SoftSpread> soft_spread() const { return soft_spread_; }
   // Whether the spread score leaves the node out for lack of a label.

@@ -18,6 +18,15 @@ Presence OwnPresence(const Pod& pod) {
   return pod.terminating ? Presence::kLeaving : Presence::kStaying;
 }
 
+// A node's pods are scattered in memory, and waiting for each in turn would be most of a pass.
+model::Pods Prefetched(model::Pods pods) {
+  for (const Pod* pod : pods) {
+    __builtin_prefetch(&pod->spec);
+    __builtin_prefetch(&pod->phase);
+  }
+  return pods;
+}
+
 }  // namespace
 
 WhatIf::WhatIf(const model::Cluster& cluster)
@@ -25,11 +34,12 @@ WhatIf::WhatIf(const model::Cluster& cluster)
       nodes_(cluster),
       held_(cluster.node_slots()),
       kept_(cluster.node_slots()),
+      touches_through_(cluster.node_slots()),
       overrides_on_(cluster.node_slots()),
       placed_on_(cluster.node_slots()) {
   for (const NodeIndex node : nodes_.by_name()) {
     Usage leaving;
-    for (const Pod* pod : cluster.PodsOn(node)) {
+    for (const Pod* pod : Prefetched(cluster.PodsOn(node))) {
       if (pod->finished()) continue;
       (pod->terminating ? leaving : kept_[node]).Add(pod->demand());
       if (!pod->spec->host_ports.empty()) with_host_ports_.push_back(pod);
@@ -89,6 +99,7 @@ void WhatIf::Change(const Pod& pod, Presence from, Presence to) {
   if (change.present() != 0) {
     held_[node].Add(pod.demand(), change.present());
     touched_.push_back(node);
+    touches_through_[node] = touched_.size();
   }
 
   const auto count_if_covered = [&](SetTallies::value_type* entry) {
@@ -111,14 +122,21 @@ void WhatIf::ForEachPodEverIn(const Symbol& ns, PodVisitor visit) const {
 }
 
 void WhatIf::ForEachPodEverOn(NodeIndex node, PodVisitor visit) const {
-  for (const Pod* pod : cluster_.PodsOn(node)) visit(*pod);
+  for (const Pod* pod : Prefetched(cluster_.PodsOn(node))) visit(*pod);
   for (const Pod* pod : placed_on_[node]) visit(*pod);
 }
 
 void WhatIf::ForEachStayingOn(NodeIndex node, PodVisitor visit) const {
-  ForEachPodEverOn(node, [&](const Pod& pod) {
-    if (staying(pod)) visit(pod);
-  });
+  for (const model::Pods pods : {Prefetched(cluster_.PodsOn(node)), model::Pods(placed_on_[node])}) {
+    for (const Pod* pod : pods) {
+      if (staying(*pod)) visit(*pod);
+    }
+  }
+}
+
+bool WhatIf::AnyStayingOn(NodeIndex node, absl::FunctionRef<bool(const Pod&)> matches) const {
+  const auto counts = [&](const Pod* pod) { return staying(*pod) && matches(*pod); };
+  return std::ranges::any_of(cluster_.PodsOn(node), counts) || std::ranges::any_of(placed_on_[node], counts);
 }
 
 void WhatIf::ForEachStaying(PodVisitor visit) const {

@@ -49,12 +49,15 @@ class WhatIf {
   const Usage& kept(NodeIndex node) const { return kept_[node]; }
   // Every node whose `held` has changed, in order, so that a cache can catch up from where it last read.
   const std::vector<NodeIndex>& touched() const { return touched_; }
+  // The length of that list just after the node's last entry; 0 if it has none.
+  size_t touches_through(NodeIndex node) const { return touches_through_[node]; }
 
   // These visit in no fixed order. The first two take in absent pods too.
   void ForEachPodEverIn(const model::Symbol& ns, PodVisitor visit) const;
   void ForEachPodEverOn(NodeIndex node, PodVisitor visit) const;
   void ForEachStayingOn(NodeIndex node, PodVisitor visit) const;
   void ForEachStaying(PodVisitor visit) const;
+  bool AnyStayingOn(NodeIndex node, absl::FunctionRef<bool(const model::Pod&)> matches) const;
   // Absent ones too.
   const std::vector<const model::Pod*>& pods_with_host_ports() const { return with_host_ports_; }
 
@@ -91,6 +94,7 @@ class WhatIf {
   std::vector<Usage> held_;
   std::vector<Usage> kept_;
   std::vector<NodeIndex> touched_;
+  std::vector<size_t> touches_through_;
   std::vector<const model::Pod*> with_host_ports_;
 
   absl::flat_hash_map<const model::Pod*, Presence> overrides_;

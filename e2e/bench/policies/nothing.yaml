@@ -4,10 +4,8 @@ kind: DeschedulerPolicy
 profiles:
   - name: bench
     pluginConfig:
-      - name: DefaultEvictor
-        args: {nodeFit: true}
       - name: RemovePodsHavingTooManyRestarts
-        args: {podRestartThreshold: 1000000}
+        args: {podRestartThreshold: 1000000, namespaces: {include: [nowhere]}}
     plugins:
       deschedule:
         enabled: [RemovePodsHavingTooManyRestarts]

@@ -59,9 +59,8 @@ class Inspection final : public framework::Inspection {
   bool Welcomes(const Pod& victim, NodeIndex node) override {
     if (node == model::kNoNode || node == victim.node) return false;
     if (settings_.utilization.load && !usage_.Knows(node)) return false;
-    bool occupied = false;
-    cluster_.ForEachStayingOn(node, [&](const Pod& pod) { occupied |= !BelongsToNode(pod); });
-    return occupied || (usage_.Knows(node) && Emptiness(node) == 0);
+    if (usage_.Knows(node) && Emptiness(node) == 0) return true;
+    return cluster_.AnyStayingOn(node, [](const Pod& pod) { return !BelongsToNode(pod); });
   }
 
   bool Dislikes(const Pod& pod) override { return Emptiness(pod.node) > 0; }

@@ -38,11 +38,12 @@ class Inspection final : public framework::Inspection {
       });
     }
     // Replicas side by side, so that their counts stay cached.
-    std::ranges::stable_sort(offenders, model::NameOrder);
+    std::ranges::stable_sort(offenders, {}, [](const Pod* pod) { return &*pod->spec; });
     std::erase_if(offenders, [&](const Pod* pod) {
       mover.Yield();
       return Unmet(*pod) == nullptr;
     });
+    std::ranges::sort(offenders, model::NameOrder);
 
     absl::flat_hash_set<const Pod*> stuck;
     for (const Pod* pod : offenders) {

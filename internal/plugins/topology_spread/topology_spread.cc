@@ -24,8 +24,13 @@ class Inspection final : public framework::Inspection {
       : settings_(settings), cluster_(survey.cluster) {}
 
   void Propose(framework::Mover& mover) override {
-    // Hard rules first: room is scarce in just the clusters where they are broken.
     std::vector<Group> groups = Groups();
+    std::erase_if(groups, [&](const Group& group) {
+      mover.Yield();
+      return std::ranges::none_of(group.rules, [&](const Rule* rule) { return Skew(cluster_, *rule).Violated(); });
+    });
+    for (Group& group : groups) group.first = *std::ranges::min_element(group.pods, model::NameOrder);
+    // Hard rules first: room is scarce in just the clusters where they are broken.
     std::ranges::sort(groups, [](const Group& a, const Group& b) {
       return a.hard != b.hard ? a.hard : model::NameOrder(a.first, b.first);
     });
@@ -95,12 +100,10 @@ class Inspection final : public framework::Inspection {
         std::vector<const Rule*> rules = RulesOf(pod);
         known->second = by_rules.try_emplace(rules, groups.size()).first->second;
         const bool hard = std::ranges::any_of(rules, [](const Rule* rule) { return rule->constraint.hard; });
-        if (known->second == groups.size()) groups.push_back({std::move(rules), {}, &pod, hard});
+        if (known->second == groups.size()) groups.push_back({.rules = std::move(rules), .hard = hard});
       }
       Group& group = groups[known->second];
-      if (group.rules.empty()) return;
-      group.pods.push_back(&pod);
-      if (pod.name < group.first->name) group.first = &pod;
+      if (!group.rules.empty()) group.pods.push_back(&pod);
     });
     return groups;
   }
