@@ -96,11 +96,9 @@ void WhatIf::Change(const Pod& pod, Presence from, Presence to) {
 
   const Count change{CountOf(to).staying - CountOf(from).staying, CountOf(to).leaving - CountOf(from).leaving};
   kept_[node].Add(pod.demand(), change.staying);
-  if (change.present() != 0) {
-    held_[node].Add(pod.demand(), change.present());
-    touched_.push_back(node);
-    touches_through_[node] = touched_.size();
-  }
+  held_[node].Add(pod.demand(), change.present());
+  touched_.push_back(node);
+  touches_through_[node] = touched_.size();
 
   const auto count_if_covered = [&](SetTallies::value_type* entry) {
     if (Covers(entry->first, pod.ns)) entry->second.Add(node, change);
@@ -225,10 +223,11 @@ bool WhatIf::Selects(const AffinityTerm& term, const Symbol& carrier_ns, const P
 }
 
 void WhatIf::Trim() {
-  constexpr size_t kMostTallies = 2048;
+  constexpr size_t kMostTallies = 16384;
   constexpr size_t kMostNodeTableBytes = size_t{8} << 20;
   const bool drop_nodes = nodes_.cached_bytes() > kMostNodeTableBytes;
   if (!drop_nodes && set_tallies_.size() + owner_tallies_.size() + carrier_tallies_.size() <= kMostTallies) return;
+  ++trims_;
   set_tallies_by_selector_.Clear();
   set_tallies_.clear();
   owner_tallies_.clear();

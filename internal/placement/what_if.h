@@ -47,7 +47,7 @@ class WhatIf {
   const Usage& held(NodeIndex node) const { return held_[node]; }
   // Once its terminating pods are gone.
   const Usage& kept(NodeIndex node) const { return kept_[node]; }
-  // Every node whose `held` has changed, in order, so that a cache can catch up from where it last read.
+  // Every node on which a pod has changed, in order, so that a cache can catch up from where it last read.
   const std::vector<NodeIndex>& touched() const { return touched_; }
   // The length of that list just after the node's last entry; 0 if it has none.
   size_t touches_through(NodeIndex node) const { return touches_through_[node]; }
@@ -73,6 +73,8 @@ class WhatIf {
 
   // Drops cached tallies, and what the node table has worked out, if they have grown large.
   void Trim();
+  // How often it has done so.
+  size_t trims() const { return trims_; }
 
  private:
   // Pods that match a selector: in `ns` if there are no terms, else in the namespaces that all the terms cover.
@@ -107,6 +109,7 @@ class WhatIf {
   model::LabelIndex placed_by_label_;
   model::TermIndex placed_by_term_;
 
+  size_t trims_ = 0;
   mutable SetTallies set_tallies_;
   mutable model::SelectorIndex<SetTallies::value_type*> set_tallies_by_selector_;
   mutable absl::node_hash_map<model::Symbol, Tally> owner_tallies_;
