@@ -81,6 +81,7 @@ constexpr char kContainerDetail[] = R"(
 
 constexpr char kToken[] = R"(
   "restartPolicy": "Always", "dnsPolicy": "ClusterFirst", "schedulerName": "default-scheduler",
+  "serviceAccountName": "default",
   "volumes": [{"name": "kube-api-access-$SUFFIX", "projected": {"defaultMode": 420, "sources": [
     {"serviceAccountToken": {"expirationSeconds": 3607, "path": "token"}},
     {"configMap": {"name": "kube-root-ca.crt", "items": [{"key": "ca.crt", "path": "ca.crt"}]}}]}}],)";

@@ -64,14 +64,16 @@ class WatchedOperator {
     return Since(cpu, absl::StrCat("passes: ", Passes() - passes));
   }
 
-  // Cordons a node and frees it again. The figure's CPU is that of all the changes together.
+  // Taints a node and frees it again. The figure's CPU is that of all the changes together.
   Figure ChangeNode(const std::string& node) {
     constexpr int kChanges = 4;
     const double cpu = CpuSeconds(process_);
     const double passes = Passes();
     std::vector<double> delays;
     for (int change = 0; change < kChanges; ++change) {
-      plane_.api().Patch("/api/v1/nodes/" + node, {{"spec", {{"unschedulable", change % 2 == 0}}}});
+      plane_.api().Patch(
+          "/api/v1/nodes/" + node,
+          e2e::Yaml(change % 2 == 0 ? "spec: {taints: [{key: repair, effect: NoSchedule}]}" : "spec: {taints: null}"));
       const absl::Time settled = absl::Now() + kSettleTime;
       absl::SleepFor(kSettleTime - absl::Milliseconds(50));
       const double before = Passes();

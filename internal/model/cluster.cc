@@ -296,7 +296,13 @@ size_t Cluster::pod_count() const { return store_->table<Pod>().size(); }
 const Pod* Cluster::FindPod(const Symbol& ns, absl::string_view name) const {
   return store_->table<Pod>().Find({ns, name});
 }
-void Cluster::ForEachPod(absl::FunctionRef<void(const Pod&)> visit) const { store_->table<Pod>().ForEach(visit); }
+void Cluster::ForEachPod(absl::FunctionRef<void(const Pod&)> visit) const {
+  for (const Pod* pod : store_->unbound) visit(*pod);
+  for (const Store::NodeSlot& slot : store_->slots) {
+    for (const Pod* pod : Prefetched(slot.pods)) visit(*pod);
+  }
+}
+
 Pods Cluster::PodsOn(NodeIndex index) const { return index == kNoNode ? store_->unbound : store_->slots[index].pods; }
 
 void Cluster::ForEachMatch(const Symbol& ns, const Selector& selector,

@@ -14,6 +14,15 @@ namespace evenkeel::model {
 
 using Pods = absl::Span<const Pod* const>;
 
+// For a scan: a node's pods are scattered in memory, and waiting for each in turn would be most of a pass.
+inline Pods Prefetched(Pods pods) {
+  for (const Pod* pod : pods) {
+    __builtin_prefetch(&pod->spec);
+    __builtin_prefetch(&pod->phase);
+  }
+  return pods;
+}
+
 // The pods of one direct owner.
 struct Replicas {
   Symbol ns;

@@ -18,15 +18,6 @@ Presence OwnPresence(const Pod& pod) {
   return pod.terminating ? Presence::kLeaving : Presence::kStaying;
 }
 
-// A node's pods are scattered in memory, and waiting for each in turn would be most of a pass.
-model::Pods Prefetched(model::Pods pods) {
-  for (const Pod* pod : pods) {
-    __builtin_prefetch(&pod->spec);
-    __builtin_prefetch(&pod->phase);
-  }
-  return pods;
-}
-
 }  // namespace
 
 WhatIf::WhatIf(const model::Cluster& cluster)
@@ -39,7 +30,7 @@ WhatIf::WhatIf(const model::Cluster& cluster)
       placed_on_(cluster.node_slots()) {
   for (const NodeIndex node : nodes_.by_name()) {
     Usage leaving;
-    for (const Pod* pod : Prefetched(cluster.PodsOn(node))) {
+    for (const Pod* pod : model::Prefetched(cluster.PodsOn(node))) {
       if (pod->finished()) continue;
       (pod->terminating ? leaving : kept_[node]).Add(pod->demand());
       if (!pod->spec->host_ports.empty()) with_host_ports_.push_back(pod);
@@ -120,12 +111,12 @@ void WhatIf::ForEachPodEverIn(const Symbol& ns, PodVisitor visit) const {
 }
 
 void WhatIf::ForEachPodEverOn(NodeIndex node, PodVisitor visit) const {
-  for (const Pod* pod : Prefetched(cluster_.PodsOn(node))) visit(*pod);
+  for (const Pod* pod : model::Prefetched(cluster_.PodsOn(node))) visit(*pod);
   for (const Pod* pod : placed_on_[node]) visit(*pod);
 }
 
 void WhatIf::ForEachStayingOn(NodeIndex node, PodVisitor visit) const {
-  for (const model::Pods pods : {Prefetched(cluster_.PodsOn(node)), model::Pods(placed_on_[node])}) {
+  for (const model::Pods pods : {model::Prefetched(cluster_.PodsOn(node)), model::Pods(placed_on_[node])}) {
     for (const Pod* pod : pods) {
       if (staying(*pod)) visit(*pod);
     }
