@@ -48,6 +48,7 @@ Allowance::Allowance(const model::Cluster& cluster, const Ledger& ledger)
     in_open_moves_.insert({victim, replacement});
     const bool recovers = move.expects_replacement && !move.expects_pending;
     recovering_[move.workload_uid] += recovers ? 1 : 0;
+    if (move.owner_uid != move.workload_uid) recovering_[move.owner_uid] += recovers ? 1 : 0;
     left_pending_ += move.expects_pending ? 1 : 0;
 
     const Pod* likeness = LikenessOf(cluster, move);
@@ -67,19 +68,19 @@ bool Allowance::Serves(const Pod& pod) const {
   return pod.ready && pod.live() && node != nullptr && node->ready;
 }
 
-Allowance::Health& Allowance::HealthOf(const Request& request) {
-  const auto [entry, added] = health_.try_emplace(request.workload.uid);
+Allowance::Health& Allowance::HealthOf(const model::Symbol& uid, const Pod& example, bool whole_workload) {
+  const auto [entry, added] = health_.try_emplace(uid);
   Health& health = entry->second;
   if (!added) return health;
-  if (const auto open = recovering_.find(request.workload.uid); open != recovering_.end())
-    health.recovering = open->second;
-  if (request.pod.owner.empty()) {
+  if (const auto open = recovering_.find(uid); open != recovering_.end()) health.recovering = open->second;
+  if (example.owner.empty()) {
     health.wanted = health.available = 1;
     return health;
   }
 
   int32_t settled = 0;
-  for (const model::Replicas* member : model::MembersOf(cluster_, request.pod)) {
+  for (const model::Replicas* member :
+       whole_workload ? model::MembersOf(cluster_, example) : std::vector{cluster_.FindReplicas(uid)}) {
     int32_t unfinished = 0;
     for (const Pod* pod : member->pods) {
       const bool moving = InOpenMove(*pod);
@@ -94,15 +95,24 @@ Allowance::Health& Allowance::HealthOf(const Request& request) {
     health.one_at_a_time |= controller != nullptr && controller->ordered_ready;
     settled += unfinished;
   }
-  if (const model::Controller* own = model::ControllerOf(cluster_, request.pod);
+  if (const model::Controller* own = model::ControllerOf(cluster_, example);
       own == nullptr || own->kind == model::Kind::kJob) {
     health.wanted = std::max(health.wanted, settled + health.recovering);
   }
   return health;
 }
 
-Allowance::Room Allowance::WorkloadRoom(const Request& request) {
-  const Health& health = HealthOf(request);
+// One resource may own StatefulSets that cannot stand in for each other, such as a database's masters and its shards.
+absl::InlinedVector<Allowance::Health*, 2> Allowance::HealthsOf(const Request& request) {
+  absl::InlinedVector<Health*, 2> healths = {&HealthOf(request.workload.uid, request.pod, true)};
+  const model::Controller* own = model::ControllerOf(cluster_, request.pod);
+  if (own != nullptr && own->kind == model::Kind::kStatefulSet && own->uid != request.workload.uid) {
+    healths.push_back(&HealthOf(own->uid, request.pod, false));
+  }
+  return healths;
+}
+
+Allowance::Room Allowance::WorkloadRoom(const Request& request, const Health& health) {
   int64_t limit = MaxUnavailable(request, health.wanted);
   // An OrderedReady StatefulSet makes no replacement while an earlier replica is down.
   if (health.one_at_a_time) limit = std::min<int64_t>(limit, 1);
@@ -117,8 +127,9 @@ Allowance::Room Allowance::WorkloadRoom(const Request& request) {
 
 Allowance::Room Allowance::BudgetRoom(const DisruptionBudget& budget) {
   const BudgetUse& use = budgets_[&budget];
-  return {budget.disruptions_allowed - use.unseen,
-          std::max(budget.disruptions_allowed, budget.current_healthy + use.recovering - budget.desired_healthy)};
+  // Only our own open moves give reason to expect more than it allows now.
+  const int32_t recovered = use.recovering > 0 ? budget.current_healthy + use.recovering - budget.desired_healthy : 0;
+  return {budget.disruptions_allowed - use.unseen, std::max(budget.disruptions_allowed, recovered)};
 }
 
 const DisruptionBudget* Allowance::BudgetOf(const Pod& pod, const DisruptionBudget** second) const {
@@ -152,8 +163,14 @@ std::optional<Refusal> Allowance::Pin(const Request& request) {
     }
   }
 
-  if (!Serves(request.pod) || WorkloadRoom(request).later > 0) return std::nullopt;
-  const Health& health = HealthOf(request);
+  if (!Serves(request.pod)) return std::nullopt;
+  for (const Health* health : HealthsOf(request)) {
+    if (WorkloadRoom(request, *health).later <= 0) return WorkloadRefusal(request, *health);
+  }
+  return std::nullopt;
+}
+
+Refusal Allowance::WorkloadRefusal(const Request& request, const Health& health) {
   const int32_t up = std::min(health.available + health.recovering, health.wanted);
   if (request.keep_one_ready && up <= 1) {
     return Refusal{Cause::kLastReadyPod,
@@ -168,12 +185,17 @@ std::optional<Refusal> Allowance::Pin(const Request& request) {
 
 int Allowance::EarliestWave(const Request& request) {
   int wave = 1;
-  if (Serves(request.pod)) wave = HealthOf(request).bookings.Earliest(WorkloadRoom(request));
+  if (Serves(request.pod)) {
+    for (const Health* health : HealthsOf(request)) {
+      wave = std::max(wave, health->bookings.Earliest(WorkloadRoom(request, *health)));
+    }
+  }
   if (const DisruptionBudget* budget = BudgetOf(request.pod)) {
     const Room room = BudgetRoom(*budget);
     wave = std::max(wave, budgets_[budget].bookings.Earliest(room));
   }
-  const int64_t most = request.max_in_flight.Of(static_cast<int64_t>(cluster_.pod_count()), kLeastInFlight);
+  const int64_t most = std::min(request.most_in_flight,
+                                request.max_in_flight.Of(static_cast<int64_t>(cluster_.pod_count()), kLeastInFlight));
   while (wave < std::ssize(in_flight_) && in_flight_[wave] >= most) ++wave;
   return wave;
 }
@@ -184,16 +206,19 @@ void Allowance::Bookings::Add(int to_wave) {
 }
 
 void Allowance::Book(const Request& request, int wave) {
-  if (Serves(request.pod)) HealthOf(request).bookings.Add(wave);
+  if (Serves(request.pod)) {
+    for (Health* health : HealthsOf(request)) health->bookings.Add(wave);
+  }
   if (const DisruptionBudget* budget = BudgetOf(request.pod)) budgets_[budget].bookings.Add(wave);
   if (wave >= std::ssize(in_flight_)) in_flight_.resize(wave + 1);
   ++in_flight_[wave];
 }
 
 void Allowance::LeavePending(const Request& request, int replicas) {
-  Health& health = HealthOf(request);
-  health.pending += replicas;
-  health.available -= Serves(request.pod) ? replicas : 0;
+  for (Health* health : HealthsOf(request)) {
+    health->pending += replicas;
+    health->available -= Serves(request.pod) ? replicas : 0;
+  }
   left_pending_ += replicas;
 }
 

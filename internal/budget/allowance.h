@@ -5,6 +5,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
+#include "absl/container/node_hash_map.h"
 #include "internal/budget/ledger.h"
 #include "internal/budget/limits.h"
 #include "internal/model/workload.h"
@@ -19,6 +21,7 @@ struct Request {
   absl::Span<const Share> max_unavailable;
   Share max_in_flight;
   bool keep_one_ready = false;
+  int64_t most_in_flight = INT64_MAX;  // A further bound beside max_in_flight.
 };
 
 // The victim of an open move, if the cluster still holds it.
@@ -43,7 +46,7 @@ class Allowance {
 
   // Notes that a planned move leaves a replica down for good; negative to take that back.
   void LeavePending(const Request& request, int replicas);
-  bool HasPendingReplica(const Request& request) { return HealthOf(request).pending > 0; }
+  bool HasPendingReplica(const Request& request) { return HealthsOf(request).front()->pending > 0; }
   // Replacements that are, or are planned to be, knowingly Pending.
   int32_t left_pending() const { return left_pending_; }
 
@@ -78,8 +81,11 @@ class Allowance {
   };
 
   bool Serves(const model::Pod& pod) const;
-  Health& HealthOf(const Request& request);
-  Room WorkloadRoom(const Request& request);
+  Health& HealthOf(const model::Symbol& uid, const model::Pod& example, bool whole_workload);
+  // The workload's, and then that of the pod's StatefulSet if it is only a part of the workload.
+  absl::InlinedVector<Health*, 2> HealthsOf(const Request& request);
+  static Room WorkloadRoom(const Request& request, const Health& health);
+  static Refusal WorkloadRefusal(const Request& request, const Health& health);
   Room BudgetRoom(const model::DisruptionBudget& budget);
   // The budget that the eviction would draw on, or null. A second one is an error.
   const model::DisruptionBudget* BudgetOf(const model::Pod& pod,
@@ -87,8 +93,8 @@ class Allowance {
 
   const model::Cluster& cluster_;
   absl::flat_hash_set<const model::Pod*> in_open_moves_;
-  absl::flat_hash_map<model::Symbol, int32_t> recovering_;  // By workload.
-  absl::flat_hash_map<model::Symbol, Health> health_;
+  absl::flat_hash_map<model::Symbol, int32_t> recovering_;  // By workload, and by direct owner.
+  absl::node_hash_map<model::Symbol, Health> health_;
   absl::flat_hash_map<const model::DisruptionBudget*, BudgetUse> budgets_;
   std::vector<int64_t> in_flight_;  // By wave.
   int32_t left_pending_ = 0;
