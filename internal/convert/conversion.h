@@ -54,6 +54,9 @@ absl::Status FromPolicy(const json& policy, const std::string& api_version, cons
 // Notes the differences that follow from the converted resources, whatever their source was.
 void NoteDifferences(const std::string& path, Conversion& out);
 
+// Two of upstream's plugins check that a pod fits elsewhere whatever DefaultEvictor's nodeFit says, and so do ours.
+void KeepOwnFitCheck(const api::Evictor& evictor, const std::string& path, api::PipelineEntry& entry, Conversion& out);
+
 // The value under `key`, or null, whatever `value` is.
 const json& Child(const json& value, const std::string& key);
 // The string under `key`, or "".

@@ -63,10 +63,14 @@ struct Located {
 };
 
 // The chart's values: the document itself, or a part of an umbrella chart's values or of a GitOps tool's release.
+// Argo CD and k3s keep them as text.
 Located FindHelmValues(const json& value, const std::string& path, int depth = 0) {
+  if (value.is_string() && absl::StrContains(value.get_ref<const std::string&>(), "deschedulerPolicy:"))
+    return {&value, path};
   if (!value.is_object() || depth > kDeepestHelmValues) return {};
   if (value.contains("deschedulerPolicy")) return {&value, path};
   for (const auto& [key, child] : value.get_ref<const json::object_t&>()) {
+    if (key == "annotations") continue;  // They may hold an earlier version.
     if (Located found = FindHelmValues(child, KeyPath(path, key), depth + 1); found.value != nullptr) return found;
   }
   return {};
@@ -128,8 +132,11 @@ class FileConverter {
 
   absl::Status AddObject(const codec::Document& document, const json& object, const std::string& path) {
     const std::string kind = TextOf(object, "kind");
-    if (kind == "ConfigMap" && !in_config_map_) return AddConfigMap(document, object, path);
+    if (kind == "ConfigMap" && !is_embedded_) return AddConfigMap(document, object, path);
     if (!absl::EndsWith(kind, "List") || !Child(object, "items").is_array()) {
+      const Located values = absl::StartsWith(kind, "Deschedul") ? Located() : FindHelmValues(object, path);
+      if (values.value != nullptr && values.value->is_string())
+        return AddEmbedded(document, values.path, *values.value);
       if (auto status = AddSingle(document, object, path); !status.ok()) return Locate(document, status);
       const bool fits = out_.policies.size() + out_.profiles.size() <= kMostResources;
       return fits ? absl::OkStatus() : PastLimit(kMostResources, "policies and profiles");
@@ -151,18 +158,23 @@ class FileConverter {
         return Locate(document, ErrorAt(at, "must be a string; write | after the key to start a block of text"));
       }
       const auto& text = entry->get_ref<const std::string&>();
-      if (entry.key() != "policy.yaml" && !absl::StrContains(text, "DeschedulerPolicy")) {
+      if (entry.key() != "policy.yaml" && !absl::StrContains(text, "DeschedulerPolicy") &&
+          !absl::StrContains(text, "deschedulerPolicy:")) {
         Note(document, at,
              absl::StrCat("the ConfigMap's key ", codec::Quote(entry.key()), " holds no policy, so it is skipped"));
         continue;
       }
-      if (++embedded_ > kMostEmbeddedPolicies) return PastLimit(kMostEmbeddedPolicies, "policies in ConfigMaps");
-      in_config_map_ = true;
-      absl::Status status = AddDocuments(document.ReadEmbedded(at, text));
-      in_config_map_ = false;
-      if (!status.ok()) return status;
+      if (auto status = AddEmbedded(document, at, text); !status.ok()) return status;
     }
     return absl::OkStatus();
+  }
+
+  absl::Status AddEmbedded(const codec::Document& document, const std::string& path, const std::string& text) {
+    if (++embedded_ > kMostEmbeddedPolicies) return PastLimit(kMostEmbeddedPolicies, "embedded policies");
+    const bool was_embedded = std::exchange(is_embedded_, true);
+    absl::Status status = AddDocuments(document.ReadEmbedded(path, text));
+    is_embedded_ = was_embedded;
+    return status;
   }
 
   absl::Status AddSingle(const codec::Document& document, const json& object, const std::string& path) {
@@ -247,7 +259,7 @@ class FileConverter {
   std::set<std::string> noted_;
   size_t entries_ = 0;
   int embedded_ = 0;
-  bool in_config_map_ = false;
+  bool is_embedded_ = false;
 };
 
 }  // namespace

@@ -366,5 +366,24 @@ TEST(Load, NamesAFileThatItCannotRead) {
   EXPECT_THAT(Load("/dev/zero").status().ToString(), HasSubstr("larger than the limit of 4 MiB"));
 }
 
+TEST(Convert, KeepsTheFitChecksThatUpstreamsPluginsMakeThemselves) {
+  const std::string required = "{nodeAffinityType: [requiredDuringSchedulingIgnoredDuringExecution]}";
+  for (const std::string& text :
+       {WithPlugin("RemovePodsViolatingNodeAffinity", required, "{nodeFit: false}"),
+        absl::StrCat(kV1, "strategies: {", kSpread, ": {enabled: true, params: {nodeFit: false}}}")}) {
+    const Result result(text);
+    ASSERT_EQ(result.error, "");
+    EXPECT_EQ(result.profiles.at(0)["pipeline"][0].front()["nodeFit"], true) << text;
+  }
+}
+
+TEST(Convert, ReadsHelmValuesThatAreKeptAsText) {
+  const std::string values = Indented("deschedulerPolicy:\n  " + kDuplicates);
+  for (const char* holder : {"apiVersion: helm.cattle.io/v1\nkind: HelmChart\nspec:\n  valuesContent: |\n",
+                             "apiVersion: v1\nkind: ConfigMap\ndata:\n  values.yaml: |\n"}) {
+    EXPECT_EQ(Result(holder + values).profiles.size(), 1) << holder;
+  }
+}
+
 }  // namespace
 }  // namespace evenkeel::convert

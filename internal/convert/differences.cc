@@ -29,7 +29,9 @@ void NoteProvider(const api::MetricsUtilization& wanted, const std::string& path
 }
 
 void NotePlugin(const api::PipelineEntry& entry, const std::string& path, Conversion& out) {
-  if (entry.plugin_case() <= api::PipelineEntry::kHighNodeUtilization) {
+  const auto& affinities = entry.remove_pods_violating_node_affinity().node_affinity_type();
+  if (entry.plugin_case() <= api::PipelineEntry::kHighNodeUtilization ||
+      std::ranges::count(affinities, "preferredDuringSchedulingIgnoredDuringExecution") > 0) {
     out.AddNote(path,
                 "balancing leaves alone a workload's last Ready pod (see evictor.allowDowntime), and pods of Jobs and "
                 "custom controllers (see evictor.ownerKinds)");
@@ -46,7 +48,8 @@ void NotePlugin(const api::PipelineEntry& entry, const std::string& path, Conver
                 "starting or on its way out (see includedTaints)");
   }
   if (entry.has_remove_failed_pods() || entry.has_pod_life_time()) {
-    out.AddNote(path, "clean-up also reaches unscheduled pods, pods on nodes that are down, and one-node clusters");
+    out.AddNote(path, absl::StrCat("clean-up also reaches ", out.policy.has_node_selector() ? "" : "unscheduled pods, ",
+                                   "pods on nodes that are down, and one-node clusters"));
   }
   NoteProvider(entry.low_node_utilization().metrics_utilization(), path, out);
   NoteProvider(entry.high_node_utilization().metrics_utilization(), path, out);
@@ -69,6 +72,10 @@ void NoteProfile(const Conversion::Profile& profile, Conversion& out) {
     out.AddNote(profile.path,
                 "priorityThreshold holds here, though upstream ignores it once critical pods may be evicted");
   }
+  if (!evictor.node_selector().empty()) {
+    out.AddNote(profile.path,
+                "with evictor.nodeSelector, a pod stays if the scheduler may put its replacement on any other node");
+  }
   if (!evictor.has_no_eviction_policy()) {
     out.AddNote(profile.path,
                 "pods that opt out by annotation are never evicted; evictor.noEvictionPolicy: Preferred makes them the "
@@ -79,11 +86,31 @@ void NoteProfile(const Conversion::Profile& profile, Conversion& out) {
 
 }  // namespace
 
+void KeepOwnFitCheck(const api::Evictor& evictor, const std::string& path, api::PipelineEntry& entry, Conversion& out) {
+  if (!evictor.has_node_fit() || evictor.node_fit()) return;
+  const auto keep = [&](auto& args, const char* note) {
+    if (args.has_node_fit()) return;
+    args.set_node_fit(true);
+    out.AddNote(path, note);
+  };
+  if (entry.has_remove_pods_violating_topology_spread_constraint()) {
+    keep(*entry.mutable_remove_pods_violating_topology_spread_constraint(),
+         "topology spread keeps nodeFit: true, as upstream's topologyBalanceNodeFit defaults to true");
+  }
+  if (entry.has_remove_pods_violating_node_affinity()) {
+    keep(*entry.mutable_remove_pods_violating_node_affinity(),
+         "node affinity keeps nodeFit: true, as upstream's plugin always checks that the pod fits another node");
+  }
+}
+
 void NoteDifferences(const std::string& path, Conversion& out) {
   if (out.profiles.empty()) return out.AddNote(path, "no plugin is enabled, so there are no profiles");
   out.AddNote(path,
               "Evenkeel has no interval: it acts when the cluster changes, and takes down at most 25% of a workload at "
               "once (limits.maxUnavailablePerWorkload)");
+  out.AddNote(path,
+              "pods whose landing cannot be predicted stay: those of another scheduler (see scheduler.schedulerNames), "
+              "and those with resource claims or ephemeral volumes");
   NoteLimits(path, out);
   for (const Conversion::Profile& profile : out.profiles) NoteProfile(profile, out);
 }

@@ -104,6 +104,7 @@ absl::Status ConvertStrategy(const std::string& name, const formats::Strategy& s
   api::ProfileSpec spec;
   if (evictor.ByteSizeLong() > 0) *spec.mutable_evictor() = evictor;
   if (auto status = ReadStrategyArgs(name, params, params_path, *spec.add_pipeline()); !status.ok()) return status;
+  KeepOwnFitCheck(evictor, path, *spec.mutable_pipeline(0), out);
   out.profiles.push_back({name, path, std::move(spec)});
   return absl::OkStatus();
 }

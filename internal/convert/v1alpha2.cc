@@ -177,17 +177,8 @@ class ProfileConverter {
     } else if (auto status = ReadPluginArgs(**plugin, nullptr, name, entry); !status.ok()) {
       return ErrorAt(listed.path, absl::StrCat("needs an entry with args in pluginConfig: ", status.message()));
     }
-    KeepTopologyFit(entry, listed.path);
+    KeepOwnFitCheck(spec_.evictor(), listed.path, entry, out_);
     return absl::OkStatus();
-  }
-
-  // Upstream's spread plugin makes a fit check of its own, whatever DefaultEvictor's nodeFit says.
-  void KeepTopologyFit(api::PipelineEntry& entry, const std::string& path) {
-    if (!entry.has_remove_pods_violating_topology_spread_constraint()) return;
-    auto& args = *entry.mutable_remove_pods_violating_topology_spread_constraint();
-    if (args.has_node_fit() || !spec_.evictor().has_node_fit() || spec_.evictor().node_fit()) return;
-    args.set_node_fit(true);
-    out_.AddNote(path, "topology spread keeps nodeFit: true, as upstream's topologyBalanceNodeFit defaults to true");
   }
 
   const formats::Profile& source_;
