@@ -14,9 +14,11 @@ struct PodName {
   std::string name;
 };
 
-std::string ContextNamespace(const ExplainOptions& options) {
+absl::StatusOr<std::string> ContextNamespace(const ExplainOptions& options) {
   const absl::StatusOr<kube::Config> config = kube::LoadConfig({options.kubeconfig, options.context});
-  return config.ok() ? config->default_namespace : "default";  // A dump needs no kubeconfig.
+  if (config.ok()) return config->default_namespace;
+  if (options.kubeconfig.empty() && options.context.empty()) return "default";  // A dump needs no kubeconfig.
+  return config.status();
 }
 
 absl::StatusOr<PodName> ParsePodName(const ExplainOptions& options) {
@@ -27,8 +29,11 @@ absl::StatusOr<PodName> ParsePodName(const ExplainOptions& options) {
     return absl::InvalidArgumentError(absl::StrCat("\"", absl::StrJoin(options.pod, " "),
                                                    "\" does not name one pod; use NAME, pod/NAME or NAMESPACE/NAME"));
   }
-  if (parts.size() == 1 || typed)
-    return PodName{options.ns.empty() ? ContextNamespace(options) : options.ns, parts.back()};
+  if (parts.size() == 1 || typed) {
+    const absl::StatusOr<std::string> ns = options.ns.empty() ? ContextNamespace(options) : options.ns;
+    if (!ns.ok()) return ns.status();
+    return PodName{*ns, parts.back()};
+  }
   if (!options.ns.empty() && options.ns != parts[0]) {
     return absl::InvalidArgumentError(absl::StrCat(text, " is not in --namespace ", options.ns,
                                                    "; explain takes a pod as NAME, pod/NAME or NAMESPACE/NAME"));

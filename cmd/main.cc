@@ -2,6 +2,8 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "cmd/console.h"
 #include "cmd/convert.h"
@@ -78,8 +80,6 @@ Examples:
 }
 
 void AddPreviewOptions(CLI::App& command, PreviewOptions& options) {
-  // An unset shell variable must not quietly stand for the live cluster, or for no rehearsal.
-  const CLI::Validator not_empty([](const std::string& value) { return value.empty() ? "needs a value" : ""; }, "");
   command
       .add_option(
           "-f,--filename", options.files,
@@ -87,18 +87,15 @@ void AddPreviewOptions(CLI::App& command, PreviewOptions& options) {
       ->type_name("FILE")
       ->allow_extra_args(false);
   command.add_option("--snapshot", options.snapshot, "Read a dump from kubectl get -o json or -o yaml, not a cluster")
-      ->type_name("FILE")
-      ->check(not_empty);
+      ->type_name("FILE");
   command.add_option("--kubeconfig", options.kubeconfig, "The kubeconfig to use")->type_name("FILE");
   command.add_option("--context", options.context, "The kubeconfig's context to use")->type_name("NAME");
   command.add_option("--without-nodes", options.without_nodes, "Rehearse an outage of the nodes with these labels")
-      ->type_name("SELECTOR")
-      ->check(not_empty);
+      ->type_name("SELECTOR");
   command
       .add_option("--with-ready-nodes", options.with_ready_nodes,
                   "Rehearse the recovery of the nodes with these labels")
-      ->type_name("SELECTOR")
-      ->check(not_empty);
+      ->type_name("SELECTOR");
   command.add_option("--at", options.at, "Judge ages as at this time (RFC 3339), not now")->type_name("TIME");
   command.add_flag("--skip-remote", options.skip_remote, "Plan without the profiles' gRPC plugins");
   command.add_option("--operator-namespace", options.operator_namespace, "Where a policy's Prometheus token is kept")
@@ -169,9 +166,18 @@ int Main(int argc, char** argv) {
   std::vector<std::string> commands;
   for (CLI::App* command : app.get_subcommands(nullptr)) {
     commands.push_back(command->get_name());
+    // An unset shell variable must not quietly stand for the current cluster, or for no rehearsal.
+    for (CLI::Option* option : command->get_options()) {
+      if (option->get_expected_min() == 0) continue;
+      option->check(
+          [](const std::string& value) { return absl::StripAsciiWhitespace(value).empty() ? "needs a value" : ""; });
+    }
     command->footer(absl::StrReplaceAll(command->get_footer(), {{" evenkeel ", " " + program + " "}}));
   }
   std::vector<std::string> args = NormalizeArguments({argv + 1, argv + argc}, commands);
+  if (!args.empty() && !args.front().starts_with('-') && std::ranges::count(commands, args.front()) == 0) {
+    return Fail("unknown command \"" + args.front() + "\"; the commands are " + absl::StrJoin(commands, ", "));
+  }
   std::ranges::reverse(args);  // As CLI11 takes them.
   try {
     app.parse(args);

@@ -52,12 +52,15 @@ absl::string_view WithoutKind(Kind kind) {
   return "";
 }
 
-std::vector<std::string> DumpGaps(const kube::Snapshot& dump, model::Kinds needed) {
+std::vector<Gap> DumpGaps(const kube::Snapshot& dump, model::Kinds needed) {
   const model::Kinds in_use = KindsInUse(dump.cluster);
-  std::vector<std::string> gaps;
+  constexpr model::Kinds kDispensable = {Kind::kNamespace, Kind::kService, Kind::kPriorityClass,
+                                         Kind::kPodDisruptionBudget, Kind::kCsiNode};
+  std::vector<Gap> gaps;
   for (const Kind kind : kube::Members(needed)) {
     if (dump.kinds.Has(kind) || !in_use.Has(kind)) continue;
-    gaps.push_back(absl::StrCat("the dump has no ", kube::InfoOf(kind).resource.plural, ", so ", WithoutKind(kind)));
+    gaps.push_back({absl::StrCat("the dump has no ", kube::InfoOf(kind).resource.plural, ", so ", WithoutKind(kind)),
+                    !kDispensable.Has(kind)});
   }
   return gaps;
 }

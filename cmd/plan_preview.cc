@@ -4,12 +4,15 @@
 
 #include <optional>
 
+#include "absl/strings/match.h"
 #include "cmd/console.h"
 #include "cmd/plan_gaps.h"
 #include "cmd/plan_profiles.h"
+#include "controllers/standing.h"
 #include "internal/cache/load.h"
 #include "internal/eviction/tracker.h"
 #include "internal/kube/status_macros.h"
+#include "internal/kube/url.h"
 #include "internal/load/source.h"
 #include "internal/rehearsal/rehearsal.h"
 #include "internal/report/page.h"
@@ -48,7 +51,12 @@ class PreviewLoader {
     }
     KUBE_RETURN_IF_ERROR(options_.snapshot.empty() ? ReadCluster() : ReadDump());
     preview_.profiles = set_.active;
-    for (const auto& profile : set_.active) preview_.runs.push_back({profile.get()});
+    for (const auto& profile : set_.active) {
+      preview_.runs.push_back({profile.get()});
+      if (const auto missing = controllers::MissingReference(*profile, preview_.snapshot.cluster)) {
+        Incomplete(absl::StrCat("profile ", profile->name, " cannot run: ", missing->message));
+      }
+    }
     for (const std::string& problem : set_.broken) Incomplete(problem);
     if (options_.at.empty()) preview_.now = absl::Now();
     NoteWindows();
@@ -63,7 +71,8 @@ class PreviewLoader {
     if (std::ranges::count(options_.files, "-") + (options_.snapshot == "-" ? 1 : 0) > 1) {
       return absl::InvalidArgumentError("standard input (-) can be read only once");
     }
-    if (!options_.at.empty() && !absl::ParseTime(absl::RFC3339_full, options_.at, &preview_.now, nullptr)) {
+    if (!options_.at.empty() && (!absl::ParseTime(absl::RFC3339_full, options_.at, &preview_.now, nullptr) ||
+                                 absl::StrContains(options_.at, "infinite"))) {
       return absl::InvalidArgumentError("--at: \"" + options_.at + "\" is not a time like 2027-01-31T08:00:00Z");
     }
     KUBE_ASSIGN_OR_RETURN(without_, ParseNodeFlag("--without-nodes", options_.without_nodes));
@@ -99,14 +108,22 @@ class PreviewLoader {
     if (options_.files.empty()) {
       KUBE_RETURN_IF_ERROR(UseInstalledProfiles(snapshot.policies, snapshot.profiles, options_.snapshot));
     }
-    const std::vector<std::string> gaps = DumpGaps(snapshot, NeededKinds());
-    for (const std::string& gap : gaps) Warn(preview_.warnings, gap);
+    const std::vector<Gap> gaps = DumpGaps(snapshot, NeededKinds());
+    for (const Gap& gap : gaps) {
+      Warn(preview_.warnings, gap.warning);
+      preview_.complete &= !gap.certain;
+    }
     if (!gaps.empty()) Note("the cluster may have none; a full dump is: " + DumpCommand());
     return absl::OkStatus();
   }
 
   absl::Status ReadCluster() {
     KUBE_ASSIGN_OR_RETURN(const kube::Config config, kube::LoadConfig({options_.kubeconfig, options_.context}));
+    KUBE_ASSIGN_OR_RETURN(const kube::Url server, kube::ParseUrl(config.endpoint.url));
+    return kube::Annotate(ReadServer(config), server.Authority());
+  }
+
+  absl::Status ReadServer(const kube::Config& config) {
     KUBE_ASSIGN_OR_RETURN(client_, kube::Client::Connect(config));
     if (options_.files.empty()) {
       KUBE_ASSIGN_OR_RETURN(const auto policies, cache::ListCustom(*client_, kube::CustomKind::kPolicy));

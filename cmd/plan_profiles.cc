@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cmd/console.h"
+#include "controllers/window.h"
 #include "internal/codec/codec.h"
 #include "internal/convert/convert.h"
 #include "internal/kube/status_macros.h"
@@ -61,16 +62,18 @@ absl::StatusOr<std::shared_ptr<const framework::Profile>> Compile(
 }
 
 absl::StatusOr<ProfileSet> Assemble(const ByName<api::DeschedulingPolicy>& policies,
-                                    ByName<api::DeschedulingProfile> profiles, bool skip_remote) {
+                                    const ByName<api::DeschedulingProfile>& profiles, bool skip_remote) {
   framework::Registry registry;
   KUBE_RETURN_IF_ERROR(plugins::RegisterBuiltins(registry));
   ProfileSet set;
   CompiledPolicies compiled;
   for (const auto& [name, policy] : policies) {
-    compiled.emplace(name, policy.ok() ? framework::CompilePolicy(*policy) : policy.status());
+    const absl::Status valid = policy.ok() ? controllers::Windows::Parse(policy->spec()).status() : policy.status();
+    compiled.emplace(name, valid.ok() ? framework::CompilePolicy(*policy) : valid);
     if (policy.ok()) set.policies.push_back(*policy);
   }
-  for (auto& [name, resource] : profiles) {
+  for (const auto& [name, stored] : profiles) {
+    absl::StatusOr<api::DeschedulingProfile> resource = stored;
     if (skip_remote && resource.ok() && !DropRemoteEntries(*resource)) continue;
     const auto profile = Compile(resource, compiled, registry);
     if (!profile.ok()) {
@@ -107,7 +110,7 @@ absl::StatusOr<ProfileSet> ProfilesFromFiles(const std::vector<std::string>& pat
       policies[profile->spec().policy()] = std::move(policy);
     }
   }
-  KUBE_ASSIGN_OR_RETURN(ProfileSet set, Assemble(policies, std::move(profiles), skip_remote));
+  KUBE_ASSIGN_OR_RETURN(ProfileSet set, Assemble(policies, profiles, skip_remote));
   if (!set.broken.empty()) return absl::InvalidArgumentError(set.broken.front());
   return set;
 }

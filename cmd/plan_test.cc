@@ -53,7 +53,9 @@ class PreviewTest : public ::testing::Test {
     options_.files = {File(Resource("Profile", "spread", kSpread))};
     options_.with_ready_nodes = kZoneC;
     options_.output = "json";
-    options_.kubeconfig = File("");
+    options_.kubeconfig = File(
+        "{current-context: c, contexts: [{name: c, context: {cluster: k}}], clusters: [{name: k, cluster: {server: "
+        "'http://127.0.0.1:1'}}]}");
   }
 
   void TearDown() override {
@@ -203,6 +205,25 @@ TEST_F(PreviewTest, WarnsOfKindsThatTheDumpLacks) {
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("warning: the dump has no poddisruptionbudgets"),
                                  HasSubstr("kubectl get -A -o json pods,nodes,"), Not(HasSubstr("no statefulsets"))));
   EXPECT_EQ(outcome.Json()["summary"]["blocked"], 0);
+}
+
+TEST_F(PreviewTest, IsIncompleteWithoutWhatPodsAndProfilesReferTo) {
+  options_.detailed_exitcode = true;
+  options_.snapshot = File(absl::StrReplaceAll(DumpText(), {{"kind: ReplicaSet\n", "kind: Other\n"}}));
+  EXPECT_EQ(RunPlan().code, 1);
+
+  options_.snapshot = kDump;
+  options_.files = {
+      File(Resource("Profile", "spread", absl::StrCat(kSpread, ", evictor: {priorityThreshold: {name: typo}}")))};
+  const Outcome outcome = RunPlan();
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("PriorityClass typo does not exist"));
+}
+
+TEST_F(PreviewTest, RefusesWindowsThatTheOperatorWould) {
+  options_.files.push_back(
+      File(Resource("Policy", "default", "windows: [{schedule: '@daily', duration: 1h, timeZone: Europe/Berln}]")));
+  EXPECT_THAT(RunPlan().err, HasSubstr("Europe/Berln"));
 }
 
 TEST_F(PreviewTest, NamesTheCauseOfBadInput) {

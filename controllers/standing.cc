@@ -25,15 +25,6 @@ Finding Illness(const cache::Health& health) {
   return {false, health.state == State::kForbidden ? "MissingPermission" : "OutOfTouch", health.message};
 }
 
-// What the profile names and does not exist.
-std::optional<Finding> MissingReference(const framework::Profile& profile, const model::Cluster& cluster) {
-  const std::string& priority_class = profile.spec->evictor().priority_threshold().name();
-  if (!priority_class.empty() && cluster.FindPriorityClass(model::Symbol(priority_class)) == nullptr) {
-    return Finding{false, "PriorityClassNotFound", absl::StrCat("PriorityClass ", priority_class, " does not exist")};
-  }
-  return std::nullopt;
-}
-
 std::optional<Finding> HoldOf(const framework::Profile& profile, const PolicyHolds& holds) {
   if (profile.paused) return Finding{true, "Paused", absl::StrCat("paused by ", model::kPausedAnnotation)};
   if (profile.mode != framework::Mode::kEnforce) {
@@ -44,6 +35,14 @@ std::optional<Finding> HoldOf(const framework::Profile& profile, const PolicyHol
 }
 
 }  // namespace
+
+std::optional<Finding> MissingReference(const framework::Profile& profile, const model::Cluster& cluster) {
+  const std::string& priority_class = profile.spec->evictor().priority_threshold().name();
+  if (!priority_class.empty() && cluster.FindPriorityClass(model::Symbol(priority_class)) == nullptr) {
+    return Finding{false, "PriorityClassNotFound", absl::StrCat("PriorityClass ", priority_class, " does not exist")};
+  }
+  return std::nullopt;
+}
 
 bool Standing::can_act() const { return plans && (!wait || !std::ranges::all_of(profile->stages, Balances)); }
 

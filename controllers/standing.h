@@ -14,6 +14,9 @@
 
 namespace evenkeel::controllers {
 
+// What the profile names and does not exist.
+std::optional<Finding> MissingReference(const framework::Profile& profile, const model::Cluster& cluster);
+
 // What holds back a whole policy. Each is unset while it does not.
 struct PolicyHolds {
   std::optional<Finding> window;

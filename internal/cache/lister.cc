@@ -1,5 +1,6 @@
 #include "internal/cache/lister.h"
 
+#include "absl/strings/match.h"
 #include "internal/kube/api_error.h"
 #include "internal/kube/status_macros.h"
 
@@ -30,6 +31,9 @@ absl::Status Lister::Explain(const absl::Status& status, absl::string_view verb)
 
 absl::StatusOr<kube::Page> Lister::Decode(const kube::HttpResponse& response) {
   if (!response.ok()) return kube::DecodeApiError(response).ToStatus();
+  if (absl::StartsWith(response.content_type, "text/html")) {
+    return absl::DataLossError("the answer is a web page, such as a proxy's login, and not the Kubernetes API's");
+  }
   return decoder_.DecodePage(response.body, kube::EncodingOf(response.content_type));
 }
 

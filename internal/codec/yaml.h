@@ -53,6 +53,9 @@ struct YamlOptions {
 // limits. An error about a place in the text starts with "line N: ".
 absl::StatusOr<std::vector<Document>> ReadDocuments(absl::string_view text, const YamlOptions& options = {});
 
+// What to add to a syntax error on the line with this index, if the cause is a common one: "; YAML allows no tabs...".
+std::string HintOnSyntax(absl::string_view text, size_t faulty);
+
 // One document in block style, with sorted keys and no markers around it.
 std::string WriteYaml(const nlohmann::json& value);
 

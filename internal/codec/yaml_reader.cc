@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -75,19 +76,6 @@ json Resolve(const std::string& text) {
 }
 
 const char* Chars(const yaml_char_t* text) { return reinterpret_cast<const char*>(text); }
-
-// Names what pasted text often holds and an editor hardly shows, on the faulty line (from 0) or the one before it.
-std::string HintOnSyntax(absl::string_view text, size_t faulty) {
-  size_t index = 0;
-  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
-    if (index++ + 1 < faulty) continue;
-    if (absl::StartsWith(line, "```")) return "; remove the Markdown fence";
-    if (absl::StrContains(line, "\u00A0")) return "; replace the non-breaking spaces with plain ones";
-    if (index <= faulty) continue;
-    return absl::StrContains(line, '\t') ? "; YAML allows no tabs in indentation" : "";
-  }
-  return "";
-}
 
 // Builds documents from libyaml's events. Each Read function starts at its value's first event and ends on its last.
 class YamlReader {
@@ -238,7 +226,10 @@ class YamlReader {
       const std::string key = Scalar();
       if (key.size() > kMaxKeyBytes) return Fail(line, absl::StrCat("a key is over ", kMaxKeyBytes, " bytes long"));
       const bool merge = key == "<<" && event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-      if (node.value.contains(key)) return Fail(line, absl::StrCat("the key ", Quote(key), " appears twice"));
+      if (node.value.contains(key)) {
+        const char* hint = depth == 1 && key == "apiVersion" ? "; put a line of --- between documents" : "";
+        return Fail(line, absl::StrCat("the key ", Quote(key), " appears twice", hint));
+      }
       Node child;
       if (!Next() || !ReadNode(child, depth + 1, depth == 1 && key == "items" && options_.on_item)) return false;
       child.lines.line = line;
@@ -284,6 +275,24 @@ class YamlReader {
   absl::Status error_;
 };
 
+// JSON escapes a character beyond U+FFFF as two halves, which YAML refuses. It has one longer escape instead.
+std::string JoinSurrogates(absl::string_view text) {
+  static const RE2* const pair = new RE2(R"(\\u([dD][89abAB][[:xdigit:]]{2})\\u([dD][c-fC-F][[:xdigit:]]{2}))");
+  std::string joined;
+  for (re2::StringPiece rest(text.data(), text.size()); !rest.empty();) {
+    int high = 0;
+    int low = 0;
+    if (rest[0] == '\\' && RE2::Consume(&rest, *pair, RE2::Hex(&high), RE2::Hex(&low))) {
+      absl::StrAppend(&joined, "\\U", absl::Hex(0x10000 + ((high & 0x3FF) << 10) + (low & 0x3FF), absl::kZeroPad8));
+      continue;
+    }
+    const size_t length = rest[0] == '\\' && rest.size() > 1 ? 2 : 1;
+    joined.append(rest.data(), length);
+    rest.remove_prefix(length);
+  }
+  return joined;
+}
+
 const Lines& FindLines(const Lines& root, absl::string_view path) {
   const Lines* at = &root;
   while (!path.empty()) {
@@ -303,6 +312,18 @@ const Lines& FindLines(const Lines& root, absl::string_view path) {
 
 }  // namespace
 
+std::string HintOnSyntax(absl::string_view text, size_t faulty) {
+  size_t index = 0;
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+    if (index++ + 1 < faulty) continue;
+    if (absl::StartsWith(line, "```")) return "; remove the Markdown fence";
+    if (absl::StrContains(line, "\u00A0")) return "; replace the non-breaking spaces with plain ones";
+    if (index <= faulty) continue;
+    return absl::StrContains(line, '\t') ? "; YAML allows no tabs in indentation" : "";
+  }
+  return "";
+}
+
 const json& Document::value() const { return root_->value; }
 
 int Document::LineOf(absl::string_view path) const { return FindLines(root_->lines, path).line; }
@@ -315,7 +336,10 @@ absl::StatusOr<std::vector<Document>> ReadDocuments(absl::string_view text, cons
   if (text.size() > options.max_bytes) {
     return absl::InvalidArgumentError(absl::StrCat("larger than the limit of ", options.max_bytes >> 20, " MiB"));
   }
-  return YamlReader(text, options).ReadAll();
+  const bool is_json =
+      absl::StartsWith(absl::StripLeadingAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF")), "{");
+  return is_json && !options.more_text ? YamlReader(JoinSurrogates(text), options).ReadAll()
+                                       : YamlReader(text, options).ReadAll();
 }
 
 }  // namespace evenkeel::codec

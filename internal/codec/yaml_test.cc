@@ -41,6 +41,13 @@ TEST(ReadDocuments, ReadsFilesAsPeopleSaveThem) {
   EXPECT_EQ(ReadAsJson("a: 1\n---\nb: 2"), R"([{"a":1},{"b":2}])");
 }
 
+TEST(ReadDocuments, ReadsJsonsEscapesOfEmoji) {
+  const auto documents = ReadDocuments(R"({"a": "\ud83d\ude80", "b": "\\ud83d\\ude80"})");
+  ASSERT_TRUE(documents.ok()) << documents.status();
+  EXPECT_EQ(documents->front().value().at("a"), "\U0001F680");
+  EXPECT_EQ(documents->front().value().at("b"), R"(\ud83d\ude80)");
+}
+
 TEST(ReadDocuments, ResolvesScalarsAsKubectlDoes) {
   EXPECT_EQ(ReadAsJson("[yes, Off, ~, '', 'yes', !!str 1, 010, 0x10, 1_000, -1.5, 1e3, 5m, 1.2.3, -, 1:30]"),
             R"([[true,false,null,"","yes","1",8,16,1000,-1.5,1000.0,"5m","1.2.3","-","1:30"]])");

@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "internal/kube/framing.h"
 #include "internal/kube/json_message.h"
 #include "internal/kube/proto/meta.pb.h"
@@ -107,6 +108,10 @@ std::string Printable(absl::string_view text) {
     text.remove_prefix(std::max<size_t>(length, 1));
   }
   return text.empty() ? out : out + "...";
+}
+
+absl::Status HideName(const absl::Status& status, absl::string_view name, absl::string_view stand_in) {
+  return {status.code(), absl::StrReplaceAll(status.message(), {{name, stand_in}, {Printable(name), stand_in}})};
 }
 
 }  // namespace evenkeel::kube

@@ -40,4 +40,7 @@ ApiError DecodeApiError(const HttpResponse& response);
 // Someone else's text, made fit for a log line, a terminal or a status.
 std::string Printable(absl::string_view text);
 
+// The error with `stand_in` for a file's name, where people may have pasted the secret itself in place of that name.
+absl::Status HideName(const absl::Status& status, absl::string_view name, absl::string_view stand_in);
+
 }  // namespace evenkeel::kube

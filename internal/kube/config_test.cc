@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "internal/kube/fakes/fakes.h"
 #include "internal/kube/fakes/loopback.h"
@@ -234,11 +235,19 @@ TEST_F(ConfigTest, ReadsAFileHoweverItWasSaved) {
             "https://a.invalid");
 }
 
+TEST_F(ConfigTest, DoesNotEchoASecretThatStandsInPlaceOfItsFile) {
+  const absl::Status key = LoadText(Kubeconfig("client-key: \"BEGIN\\nhunter2\"")).status();
+  EXPECT_THAT(std::string(key.message()), testing::AllOf(HasSubstr("client-key"), Not(HasSubstr("hunter2"))));
+  const absl::Status token = Connect(LoadText(Kubeconfig("tokenFile: hunter2")))->Get("/").status();
+  EXPECT_THAT(std::string(token.message()), testing::AllOf(HasSubstr("token file"), Not(HasSubstr("hunter2"))));
+}
+
 TEST_F(ConfigTest, NamesTheFaultInAFileWithoutItsSecrets) {
   std::string bomb = "a0: &a0 [s3cret, s3cret]\n";
   for (int i = 1; i < 40; ++i) absl::StrAppendFormat(&bomb, "a%d: &a%d [*a%d, *a%d]\n", i, i, i - 1, i - 1);
   const std::pair<std::string, std::string> cases[] = {
-      {"", "current-context is not set"},
+      {"", "it has no contexts"},
+      {"contexts: [{name: a}]", "current-context is not set"},
       {"s3cret", "expected a map"},
       {"a: 1\nb: [s3cret", "not valid YAML"},
       {"a: *s3cret", "not valid YAML"},

@@ -20,8 +20,9 @@ namespace {
 constexpr absl::Duration kRereadPeriod = absl::Seconds(50);
 
 absl::StatusOr<std::string> ReadTokenFile(const std::string& path) {
-  KUBE_ASSIGN_OR_RETURN(const std::string token, ReadSmallFile(path));
-  absl::StatusOr<std::string> header = BearerHeader(token);
+  const absl::StatusOr<std::string> token = ReadSmallFile(path);
+  if (!token.ok()) return HideName(token.status(), path, "the token file");
+  absl::StatusOr<std::string> header = BearerHeader(*token);
   KUBE_RETURN_IF_ERROR(Annotate(header.status(), path));
   return header;
 }

@@ -44,7 +44,9 @@ absl::StatusOr<std::string> DataOrFile(absl::string_view field, const std::strin
   if (base64.empty() && path.empty()) return "";
   std::string data;
   if (base64.empty()) {
-    KUBE_ASSIGN_OR_RETURN(data, read(path));
+    const absl::StatusOr<std::string> text = read(path);
+    if (!text.ok() && field == "client-key") return HideName(text.status(), path, "the file that client-key names");
+    KUBE_ASSIGN_OR_RETURN(data, text);
   } else if (!absl::Base64Unescape(base64, &data)) {
     return absl::InvalidArgumentError(absl::StrCat(field, "-data is not base64"));
   }
@@ -169,6 +171,7 @@ class MergedKubeconfig {
 
   absl::StatusOr<Config> Resolve(const std::string& chosen, const FileReader& read) const {
     const std::string& name = chosen.empty() ? current_ : chosen;
+    if (contexts_.empty()) return absl::InvalidArgumentError("it has no contexts");
     if (name.empty()) return absl::InvalidArgumentError("current-context is not set; choose one with --context");
     KUBE_ASSIGN_OR_RETURN(const Definition found, FindDefinition(contexts_, "context", name));
     const Kubeconfig::Context& context = found.named.context();

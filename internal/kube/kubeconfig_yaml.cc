@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/numbers.h"
+#include "internal/codec/yaml.h"
 #include "internal/kube/documents.h"
 #include "internal/kube/json_message.h"
 #include "internal/kube/limits.h"
@@ -108,8 +109,9 @@ absl::Status ParseKubeconfig(const std::string& text, wire::Kubeconfig& kubeconf
     return TooDeep();
   } catch (const YAML::Exception& error) {
     // What follows a colon is quoted from the file.
-    return absl::InvalidArgumentError(
-        absl::StrCat("line ", error.mark.line + 1, ": not valid YAML: ", error.msg.substr(0, error.msg.find(':'))));
+    return absl::InvalidArgumentError(absl::StrCat("line ", error.mark.line + 1,
+                                                   ": not valid YAML: ", error.msg.substr(0, error.msg.find(':')),
+                                                   codec::HintOnSyntax(text, error.mark.line)));
   }
   return tree.IsNull() ? absl::OkStatus() : FillMessage(tree, kubeconfig);
 }
