@@ -199,6 +199,10 @@ model::Pod ToModel(const wire::Pod& pod) {
   const wire::ObjectMeta& meta = pod.metadata();
   model::EvictionHints hints;
   for (const wire::StringEntry& annotation : meta.annotations()) hints.Read(annotation.key(), annotation.value());
+  if (meta.owner_references_size() > 1) {
+    hints.owner_kinds =
+        List<Symbol>(MapEach(meta.owner_references(), [](const auto& owner) { return Symbol(owner.kind()); }));
+  }
   model::Pod out{.ns = NamespaceOf(meta),
                  .name = meta.name(),
                  .uid = UidOf(meta, "Pod"),

@@ -30,7 +30,7 @@ enum class QosClass : uint8_t { kBestEffort, kBurstable, kGuaranteed };
 Phase ParsePhase(absl::string_view name);
 absl::string_view PhaseName(Phase phase);
 
-// What a pod's annotations say about evicting it.
+// What a pod's metadata says about evicting it.
 struct EvictionHints {
   bool evict = false;                // descheduler.alpha.kubernetes.io/evict
   bool prefer_no_eviction = false;   // descheduler.alpha.kubernetes.io/prefer-no-eviction
@@ -42,6 +42,7 @@ struct EvictionHints {
   bool mirror = false;  // A static pod's mirror.
   int32_t deletion_cost = 0;
   List<Symbol> disposable_volumes;
+  List<Symbol> owner_kinds;  // Of all its ownerReferences, if it has several.
 
   // Takes note of one annotation, if it is one of the above.
   void Read(absl::string_view key, absl::string_view value);

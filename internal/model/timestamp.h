@@ -13,7 +13,7 @@ struct Timestamp {
 
   bool is_set() const { return seconds != 0; }
   absl::Time time() const { return absl::FromUnixSeconds(seconds); }
-  auto operator<=>(const Timestamp&) const = default;
+  auto operator<=>(const Timestamp&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 }  // namespace evenkeel::model

@@ -12,6 +12,9 @@ SymbolSet ToSymbols(const Strings& strings) {
   return SymbolSet(strings.begin(), strings.end());
 }
 
+// Whether any of the pod's owners, not only its controller, is of one of these kinds.
+bool HasOwnerOf(const SymbolSet& kinds, const model::Pod& pod);
+
 // The inspection of a plugin that judges pods one by one: it tries to move each pod that it dislikes, in name order.
 class OffenderInspection : public framework::Inspection {
  public:

@@ -40,11 +40,16 @@ framework::Traits UtilizationSettings::traits() const {
 }
 
 Utilization::Utilization(const UtilizationSettings& settings, const framework::Survey& survey)
-    : settings_(settings), cluster_(survey.cluster), report_(survey.load), known_(cluster_.cluster().node_slots()) {
+    : settings_(settings),
+      cluster_(survey.cluster),
+      report_(survey.load),
+      measured_(cluster_.cluster().node_slots()),
+      known_(measured_.size()) {
   for (const NodeIndex index : cluster_.nodes().by_name()) {
     const model::Node& node = *cluster_.cluster().node(index);
     const bool has_figures = !settings.load || (report_ != nullptr && report_->nodes.contains(node.name));
-    known_[index] = has_figures && !node.down() && survey.nodes.Matches(node.labels);
+    measured_[index] = has_figures && !node.down();
+    known_[index] = measured_[index] && survey.nodes.Matches(node.labels);
     if (known_[index]) nodes_.push_back(index);
   }
 }

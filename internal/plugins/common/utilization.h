@@ -37,7 +37,9 @@ class Utilization {
 
   Utilization(const UtilizationSettings& settings, const framework::Survey& survey);
 
-  // Whether the node is up, the policy covers it and we have its figures.
+  // Whether the node is up and we have its figures.
+  bool Measures(model::NodeIndex node) const { return node != model::kNoNode && measured_[node]; }
+  // And the policy covers it.
   bool Knows(model::NodeIndex node) const { return node != model::kNoNode && known_[node]; }
   // Those nodes, by name.
   const std::vector<model::NodeIndex>& nodes() const { return nodes_; }
@@ -58,6 +60,7 @@ class Utilization {
   const UtilizationSettings& settings_;
   const placement::WhatIf& cluster_;
   const framework::LoadReport* report_;
+  std::vector<bool> measured_;
   std::vector<bool> known_;
   std::vector<model::NodeIndex> nodes_;
 };

@@ -43,7 +43,7 @@ class Inspection final : public framework::Inspection {
 
  private:
   bool Covers(const Pod& pod) const {
-    return !pod.owner.empty() && !pod.OwnedByDaemonSet() && !excluded_owners_.contains(pod.owner->kind);
+    return !pod.owner.empty() && !pod.OwnedByDaemonSet() && !HasOwnerOf(excluded_owners_, pod);
   }
 
   // The owners that have two pods on one node, by name.

@@ -17,7 +17,7 @@ class Rule final : public RestartRule {
 
   absl::Time DueAt(const model::Pod& pod) const override {
     const bool matches =
-        pod.phase == model::Phase::kFailed && !excluded_owners_.contains(pod.owner->kind) &&
+        pod.phase == model::Phase::kFailed && !HasOwnerOf(excluded_owners_, pod) &&
         (reasons_.empty() || reasons_.contains(pod.state->reason) || containers_.AnyReason(pod, reasons_)) &&
         (exit_codes_.empty() || containers_.AnyExitCode(pod, exit_codes_));
     return matches ? pod.created.time() + min_age_ : absl::InfiniteFuture();

@@ -26,6 +26,9 @@ TEST(FailedPods, Arguments) {
       {"exitCodes", "{exitCodes: [137]}", one, mixed, {"main-0"}},
       {"includingInitContainers", "{exitCodes: [137], includingInitContainers: true}", one, mixed, {"init-0", "main-0"}},
       {"excludeOwnerKinds", "{excludeOwnerKinds: [Job]}", one, {failed("x").Owner("Job"), failed("y")}, {"y-0"}},
+      {"excludeOwnerKinds, of a second owner", "{excludeOwnerKinds: [Job]}", one, {failed("x").EditPods([](model::Pod& pod) {
+         pod.hints = model::Interned<model::EvictionHints>({.owner_kinds = model::List<model::Symbol>({model::Symbol("Job")})});
+       })}, {}},
       {"on a dead node", "{}", {N("a").Down(absl::Minutes(1))}, {failed("x")}, {"x-0"}},
       {"on a node that is gone", "{}", {N("b")}, {failed("x")}, {"x-0"}},
       {"a bare pod is protected", "{}", one, {failed("x").Owner("")}, {}, "FailedBarePods"},

@@ -27,7 +27,10 @@ struct Settings {
 class Inspection final : public framework::Inspection {
  public:
   Inspection(const Settings& settings, const framework::Survey& survey)
-      : settings_(settings), cluster_(survey.cluster), usage_(settings.utilization, survey) {
+      : settings_(settings),
+        cluster_(survey.cluster),
+        receivers_(*survey.receivers),
+        usage_(settings.utilization, survey) {
     low_ = settings.low;
     target_ = settings.target;
     if (settings.from_mean) CentreOnMean();
@@ -68,13 +71,19 @@ class Inspection final : public framework::Inspection {
  private:
   void CentreOnMean() {
     Percents mean(low_.size());
+    std::vector<int> nodes_with(low_.size());
     for (const NodeIndex node : usage_.nodes()) {
       const Percents lowest = usage_.Of(node, Bound::kLowest);
       const Percents highest = usage_.Of(node, Bound::kHighest);
-      for (size_t i = 0; i < mean.size(); ++i) mean[i] += (lowest[i] + highest[i]) / 2;
+      const model::Resources& allocatable = cluster_.cluster().node(node)->allocatable;
+      for (size_t i = 0; i < mean.size(); ++i) {
+        mean[i] += (lowest[i] + highest[i]) / 2;
+        nodes_with[i] +=
+            settings_.utilization.opaque() || allocatable.Get(settings_.utilization.resources[i]) > 0 ? 1 : 0;
+      }
     }
     for (size_t i = 0; i < mean.size(); ++i) {
-      mean[i] /= static_cast<double>(std::max<size_t>(usage_.nodes().size(), 1));
+      mean[i] /= std::max(nodes_with[i], 1);
       low_[i] = std::clamp(mean[i] - low_[i], 0.0, 100.0);
       target_[i] = std::clamp(mean[i] + target_[i], 0.0, 100.0);
     }
@@ -90,9 +99,12 @@ class Inspection final : public framework::Inspection {
     return usage_.Knows(node) ? Excess(usage_.Of(node, Bound::kLowest, with)) : 0;
   }
 
+  // A node that has begun to take pods goes on up to the target.
   bool Underused(NodeIndex node) const {
-    return usage_.Knows(node) && cluster_.nodes().settled(node) && !cluster_.cluster().node(node)->unschedulable &&
-           AllAtMost(usage_.Of(node, Bound::kHighest), low_) && !Disturbed(node);
+    if (!usage_.Measures(node) || !cluster_.nodes().settled(node) || cluster_.cluster().node(node)->unschedulable)
+      return false;
+    const bool filling = receivers_[node] && !settings_.utilization.opaque();
+    return AllAtMost(usage_.Of(node, Bound::kHighest), filling ? target_ : low_) && !Disturbed(node);
   }
 
   // Where pods' loads are unknown, a node gives or takes one pod and must then be measured again.
@@ -133,6 +145,7 @@ class Inspection final : public framework::Inspection {
 
   const Settings& settings_;
   const placement::WhatIf& cluster_;
+  const std::vector<bool>& receivers_;
   const Utilization usage_;
   Percents low_;
   Percents target_;

@@ -17,6 +17,11 @@ TEST(LowNodeUtilization, Arguments) {
   // clang-format off
   CheckPlugin("lowNodeUtilization", {
       {"down to the target", LowArgs(), two, {web}, two_moves},
+      {"an underused node is filled up to the target", LowArgs(), two, {W("web").On("a", 9).Requests("cpu=1")}, {"web-0", "web-1", "web-2", "web-3"}},
+      {"it may land on an underused node outside the policy", LowArgs(), {TenCpus("a").Labels("pool=x"), TenCpus("b").Labels("pool=x"), TenCpus("c")},
+       {W("web").On("a", 6).Requests("cpu=1")}, {"web-0"}, "", "{}", "nodeSelector: {matchLabels: {pool: x}}"},
+      {"the mean leaves out nodes without the resource", "{thresholds: {x.io/gpu: 10}, targetThresholds: {x.io/gpu: 10}, useDeviationThresholds: true}",
+       {N("a").Allocatable("x.io/gpu=4"), N("b").Allocatable("x.io/gpu=4"), N("c"), N("d"), N("e")}, {W("web").On("a", 4).Requests("x.io/gpu=1")}, two_moves},
       {"a node at the target is not overused", LowArgs(), two, {W("web").On("a", 5).Requests("cpu=1")}, {}},
       {"no underused node", LowArgs(), two, {web, W("api").On("b", 3).Requests("cpu=1")}, {}},
       {"a cordoned node is not underused", LowArgs(), {TenCpus("a"), TenCpus("b").Cordoned()}, {web}, {}},

@@ -51,9 +51,8 @@ class Rule final : public RestartRule {
   }
 
   absl::Time DueAt(const Pod& pod) const override {
-    const Symbol& owner = pod.owner->kind;
-    const bool matches = (included_owners_.empty() || included_owners_.contains(owner)) &&
-                         !excluded_owners_.contains(owner) && (states_.empty() || InListedState(pod)) &&
+    const bool matches = (included_owners_.empty() || HasOwnerOf(included_owners_, pod)) &&
+                         !HasOwnerOf(excluded_owners_, pod) && (states_.empty() || InListedState(pod)) &&
                          (exit_codes_.empty() || containers_.AnyExitCode(pod, exit_codes_));
     if (!matches) return absl::InfiniteFuture();
     // Creation times are cut to whole seconds, so a pod is surely past the limit only one second after it.
