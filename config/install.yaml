@@ -553,6 +553,24 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              landings:
+                description: How the latest replacements landed, which is what SchedulerMismatch
+                  goes by.
+                properties:
+                  better:
+                    description: How many landed better than the evicted pod.
+                    format: int32
+                    type: integer
+                  noBetter:
+                    description: How many did not.
+                    format: int32
+                    type: integer
+                  time:
+                    description: When the last one landed.
+                    format: date-time
+                    maxLength: 64
+                    type: string
+                type: object
               leader:
                 description: The process that wrote this status.
                 maxLength: 1024
@@ -664,6 +682,29 @@ spec:
                       type: string
                   type: object
                 maxItems: 2000
+                type: array
+                x-kubernetes-list-type: atomic
+              rests:
+                description: Plugins that are held back because their replacements
+                  keep landing no better.
+                items:
+                  properties:
+                    plugin:
+                      description: The plugin.
+                      maxLength: 1024
+                      type: string
+                    rests:
+                      description: How often it has rested. Each time doubles the
+                        rest.
+                      format: int32
+                      type: integer
+                    until:
+                      description: When it may try one move again.
+                      format: date-time
+                      maxLength: 64
+                      type: string
+                  type: object
+                maxItems: 32
                 type: array
                 x-kubernetes-list-type: atomic
               stragglers:

@@ -57,11 +57,10 @@ absl::Time StatusWriter::Flush(absl::Time now) {
   absl::Time next = absl::InfiniteFuture();
   for (auto& [target, slot] : slots_) {
     if (!slot.dirty || slot.writing) continue;
-    if (slot.urgent && slot.error.ok()) {
-      Start(target, slot);
-    } else if (slot.not_before > now) {
+    const bool urgent = slot.urgent && slot.error.ok();
+    if (!urgent && slot.not_before > now) {
       next = std::min(next, slot.not_before);
-    } else if (pool_.unfinished() + 1 < kWriterThreads) {  // One thread is kept for the urgent.
+    } else if (urgent || pool_.unfinished() + 1 < kWriterThreads) {  // One thread is kept for the urgent.
       Start(target, slot);
     }
   }

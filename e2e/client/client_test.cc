@@ -2,6 +2,7 @@
 
 #include <gtest/gtest-spi.h>
 
+#include "absl/strings/str_format.h"
 #include "e2e/harness/fixture.h"
 #include "e2e/harness/proxy.h"
 #include "internal/cache/cache.h"

@@ -1,5 +1,7 @@
 // Measured load from a real Prometheus. Its queries make their own series, so that no scrape has to be waited for.
 
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "e2e/harness/fixture.h"
 #include "internal/kube/fakes/fakes.h"
 #include "internal/load/source.h"

@@ -13,7 +13,7 @@ namespace {
 // Assembled once: the pods of a real cluster share their image too.
 std::filesystem::path ImageRoot() {
   static const TempDir dir;
-  const std::filesystem::path root = dir / "root";
+  std::filesystem::path root = dir / "root";
   if (!std::filesystem::exists(root)) MustRun({SourcePath("hack/image-root.sh"), EvenkeelBinary(), root});
   return root;
 }

@@ -41,14 +41,24 @@ struct BackOff {
   std::string message;
 };
 
+// A policy's name and a plugin's.
+using PluginKey = std::pair<std::string, std::string>;
+
+// The scheduler keeps landing a plugin's replacements no better. It moves nothing while it rests, and then one pod at
+// a time.
+struct Doubt {
+  BackOff rest;
+  int32_t other_open_moves = 0;
+};
+
 // What we have done that the cluster's state does not show, across all policies.
 struct Ledger {
   std::vector<OpenMove> open_moves;
   std::vector<RecentEviction> recent_evictions;
   absl::flat_hash_map<model::Symbol, BackOff> back_offs;  // By the workload's UID.
-  // By policy and plugin, where the scheduler keeps landing that plugin's replacements no better. The plugin moves
-  // nothing until the back-off ends, and then one pod at a time.
-  std::map<std::pair<std::string, std::string>, BackOff> doubted_plugins;
+  std::map<PluginKey, Doubt> doubted_plugins;
+  // The nodes to which each plugin has lately sent pods.
+  std::map<PluginKey, std::vector<model::Symbol>> receivers;
   // Replacements that we knowingly left Pending and that still are, though their moves have closed.
   int32_t left_pending = 0;
 };

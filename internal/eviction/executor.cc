@@ -124,8 +124,7 @@ bool Executor::StillGood(const Queued& queued) const {
   if (!queued.in_rollout && model::InRollout(cluster_, *pod)) return false;
   if (pod->ready && OthersReady(*pod) < queued.others_ready) return false;
   const Move& move = *tracker_.Find(queued.uid);
-  if (tracker_.history().DoubtedUntil(move.policy, move.plugin) > client_.clock().Now()) return false;
-  return hooks_.permits(move.profile, queued.balance);
+  return !tracker_.history().Rests(move, client_.clock().Now()) && hooks_.permits(move.profile, queued.balance);
 }
 
 absl::Time Executor::Advance(absl::Time now) {

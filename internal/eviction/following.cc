@@ -48,6 +48,12 @@ Tracker::Ending Tracker::Miss(Move& move, Outcome outcome, std::string detail, a
   return {outcome, std::move(detail)};
 }
 
+Tracker::Ending Tracker::Stall(Move& move, Outcome outcome, std::string detail, absl::Time now) {
+  // A pod that could not start before says nothing about the cluster.
+  if (move.victim_was_ready) stragglers_.Stalled(move, now);
+  return Miss(move, outcome, std::move(detail), now);
+}
+
 void Tracker::Decide(Move& move, bool landed_well, absl::Time now) {
   move.landed_well = landed_well;
   history_.Landed(move, now);
@@ -125,7 +131,7 @@ std::optional<Tracker::Ending> Tracker::FollowVictim(Move& move, absl::Time now)
   const model::Replicas* replicas = cluster_.FindReplicas(move.owner_uid);
   const bool deleted = move.has_controller && (replicas == nullptr || replicas->controller == nullptr);
   if (deleted || WantsNoMore(move.owner_uid)) return Ending{Outcome::kRemoved, "its owner wants no replacement"};
-  if (TimedOut(move, now)) return Miss(move, Outcome::kFailed, "an evicted pod was not replaced in time", now);
+  if (TimedOut(move, now)) return Stall(move, Outcome::kFailed, "an evicted pod was not replaced in time", now);
   // A scale-down shows in the controller, which no pod's event announces.
   Reached(now + kSchedulerRetry, now);
   return std::nullopt;
@@ -154,7 +160,7 @@ std::optional<Tracker::Ending> Tracker::FollowUnbound(Move& move, const model::P
     return Ending{Outcome::kPending};
   }
   constexpr char kNoNode[] = "a replacement found no node";
-  if (TimedOut(move, now)) return Miss(move, Outcome::kPending, kNoNode, now);
+  if (TimedOut(move, now)) return Stall(move, Outcome::kPending, kNoNode, now);
   // The move stays open, since a node may yet come, but no more of the workload's pods should follow this one.
   if (replacement.unschedulable && move.victim_gone_at && Reached(*move.victim_gone_at + kSchedulerRetry, now)) {
     Miss(move, Outcome::kPending, kNoNode, now);
@@ -176,9 +182,7 @@ std::optional<Tracker::Ending> Tracker::FollowBound(Move& move, const model::Pod
   if (!replacement.ready) {
     move.ready_at.reset();
     if (!TimedOut(move, now)) return std::nullopt;
-    // A pod that could not start before says nothing about the cluster.
-    if (move.victim_was_ready) stragglers_.Stalled(move, now);
-    return Miss(move, Outcome::kFailed, "a replacement did not become Ready in time", now);
+    return Stall(move, Outcome::kFailed, "a replacement did not become Ready in time", now);
   }
   // Timed by our clock. A new transition means that it was not Ready for a moment that we did not see.
   if (std::exchange(move.ready_transition, replacement.ready_since) != replacement.ready_since || !move.ready_at) {

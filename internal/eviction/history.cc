@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -22,6 +21,12 @@ constexpr int kUndoingsToContest = 2;
 constexpr int kRelapsesToContest = 3;
 // Fewer may each have a cause of their own, and their own back-offs deal with that.
 constexpr int kReturnsToDoubt = 3;
+// About eight hours, so that the misses that keep a plugin in doubt are never forgotten between two tries.
+constexpr int kMaxRestDoublings = 8;
+constexpr int kMaxSavedRests = 32;
+constexpr absl::Duration kLongestRestartWait = absl::Hours(1);
+// From one wave to the next, unless the first is stuck.
+constexpr absl::Duration kRememberReceiversFor = absl::Minutes(15);
 constexpr size_t kVerdictsKept = 20;
 constexpr size_t kMaxSavedBackOffs = 1000;
 constexpr size_t kMaxSavedBackOffBytes = 150'000;
@@ -75,6 +80,24 @@ bool History::Admit(const Move& move, int replicas, absl::Time now) {
   return record.until <= now;
 }
 
+bool History::AdmitRestart(const Move& move, absl::Time pod_created, absl::Time now) {
+  Record& record = RecordOf(move, now);
+  if (record.restart_rounds > 0) {
+    if (pod_created <= record.round_began) return true;
+    const absl::Time next =
+        record.round_began + std::min(Doubled(kFirstBackOff, record.restart_rounds - 1), kLongestRestartWait);
+    if (now < next) {
+      record.until = std::max(record.until, next);
+      record.setback = Setback::kFailed;
+      record.message = "restarting its pods has not helped";
+      return false;
+    }
+  }
+  ++record.restart_rounds;
+  record.round_began = now;
+  return true;
+}
+
 void History::Evicted(const Move& move, absl::Time now) {
   if (!move.mends && !records_.contains(move.workload.uid)) return;
   Record& record = RecordOf(move, now);
@@ -93,29 +116,26 @@ void History::Refused(const Move& move, absl::Duration first, const std::string&
 
 void History::Missed(const Move& move, Setback setback, const std::string& message, absl::Time now) {
   Record& record = RecordOf(move, now);
-  // A failed probe carries on from the longest back-off, or each fresh workload would start the doubling anew.
-  if (const std::optional<Returns> doubt = Doubt(move.policy, move.plugin);
-      setback == Setback::kReturned && doubt && doubt->until <= now) {
-    record.strikes = std::max(record.strikes, doubt->most_strikes);
-  }
+  const bool newly_returned = setback == Setback::kReturned && record.setback != Setback::kReturned;
   record.plugin = move.plugin;
   Strike(record, setback, message, now);
+  // A workload that always returns says nothing new, and must not hold back the others.
+  if (!newly_returned || !Doubts({move.policy, move.plugin})) return;
+  Rest& rest = rests_[{move.policy, move.plugin}];
+  if (rest.until <= now) rest.until = now + Doubled(kFirstBackOff, std::min(rest.count++, kMaxRestDoublings));
 }
 
-std::optional<History::Returns> History::Doubt(const std::string& policy, const std::string& plugin) const {
-  if (!SchedulerMismatch(policy)) return std::nullopt;
-  Returns returns;
-  for (const auto& [uid, record] : records_) {
-    if (record.setback != Setback::kReturned || record.policy != policy || record.plugin != plugin) continue;
-    returns = {returns.workloads + 1, std::max(returns.most_strikes, record.strikes),
-               std::max(returns.until, record.until)};
-  }
-  return returns.workloads >= kReturnsToDoubt ? std::optional(returns) : std::nullopt;
+bool History::Doubts(const budget::PluginKey& plugin) const {
+  return SchedulerMismatch(plugin.first) && std::ranges::count_if(records_, [&](const auto& entry) {
+                                              const Record& record = entry.second;
+                                              return record.setback == Setback::kReturned &&
+                                                     record.policy == plugin.first && record.plugin == plugin.second;
+                                            }) >= kReturnsToDoubt;
 }
 
-std::optional<absl::Time> History::DoubtedUntil(const std::string& policy, const std::string& plugin) const {
-  const std::optional<Returns> doubt = Doubt(policy, plugin);
-  return doubt ? std::optional(doubt->until) : std::nullopt;
+bool History::Rests(const Move& move, absl::Time now) const {
+  const auto rest = rests_.find({move.policy, move.plugin});
+  return rest != rests_.end() && rest->second.until > now;
 }
 
 void History::AddVerdict(const std::string& policy, bool good, absl::Time now) {
@@ -129,7 +149,9 @@ void History::Landed(const Move& move, absl::Time now) {
   if (!move.mends || (move.restored && move.missed)) return;
   const bool good = move.landed_well == true;
   AddVerdict(move.policy, good, now);
-  if (good) watched_[move.replacement_uid] = {move.workload.uid, now + kWatchReplacementsFor};
+  if (!good) return;
+  watched_[move.replacement_uid] = {move.workload.uid, now + kWatchReplacementsFor};
+  receivers_[{move.policy, move.plugin}][move.landed] = now + kRememberReceiversFor;
 }
 
 void History::Ended(const std::string& pod_uid, bool undone) {
@@ -166,24 +188,26 @@ void History::Expire(absl::Time now) {
     std::erase_if(entry.second, [&](const Verdict& verdict) { return verdict.time + kMemory <= now; });
   }
   std::erase_if(verdicts_, [](const auto& entry) { return entry.second.empty(); });
+  std::erase_if(rests_, [&](const auto& entry) { return !Doubts(entry.first); });
+  for (auto& entry : receivers_) absl::erase_if(entry.second, [&](const auto& node) { return node.second <= now; });
+  std::erase_if(receivers_, [](const auto& entry) { return entry.second.empty(); });
 }
 
 void History::FillLedger(budget::Ledger& ledger, absl::Time now) const {
-  std::set<std::pair<std::string, std::string>> suspects;
   for (const auto& [uid, record] : records_) {
-    if (record.setback == Setback::kReturned) suspects.emplace(record.policy, record.plugin);
     if (record.until <= now) continue;
     const bool contested = record.setback == Setback::kContested;
     ledger.back_offs[uid] = {record.until, contested ? budget::Cause::kContested : budget::Cause::kBackOff,
                              absl::StrCat("left alone until ", FormatDeadline(record.until), ": ", record.message)};
   }
-  for (const auto& suspect : suspects) {
-    const std::optional<absl::Time> until = DoubtedUntil(suspect.first, suspect.second);
-    if (!until) continue;
-    ledger.doubted_plugins[suspect] = {
-        *until, budget::Cause::kBackOff,
-        absl::StrCat("the plugin rests until ", FormatDeadline(*until),
+  for (const auto& [plugin, rest] : rests_) {
+    ledger.doubted_plugins[plugin].rest = {
+        rest.until, budget::Cause::kBackOff,
+        absl::StrCat("the plugin rests until ", FormatDeadline(rest.until),
                      ": its replacements keep landing no better (see the policy's SchedulerMismatch)")};
+  }
+  for (const auto& [plugin, nodes] : receivers_) {
+    for (const auto& node : nodes) ledger.receivers[plugin].push_back(node.first);
   }
 }
 
@@ -217,6 +241,20 @@ absl::Time History::NextChange(absl::Time now) const {
 }
 
 void History::Save(const std::string& policy, api::PolicyStatus& status) const {
+  if (const auto verdicts = verdicts_.find(policy); verdicts != verdicts_.end()) {
+    api::Landings& landings = *status.mutable_landings();
+    landings.set_better(std::ranges::count(verdicts->second, true, &Verdict::good));
+    landings.set_no_better(std::ranges::count(verdicts->second, false, &Verdict::good));
+    landings.set_time(FormatDeadline(verdicts->second.back().time));
+  }
+  for (const auto& [plugin, rest] : rests_) {
+    if (plugin.first != policy || status.rests_size() == kMaxSavedRests) continue;
+    api::Rest& saved = *status.add_rests();
+    saved.set_plugin(plugin.second);
+    saved.set_rests(rest.count);
+    saved.set_until(FormatDeadline(rest.until));
+  }
+
   std::vector<const Record*> kept;
   for (const auto& [uid, record] : records_) {
     if ((record.strikes > 0 || record.refusals > 0) && record.policy == policy) kept.push_back(&record);
@@ -242,6 +280,14 @@ void History::Save(const std::string& policy, api::PolicyStatus& status) const {
 }
 
 void History::Restore(const std::string& policy, const api::PolicyStatus& status, absl::Time now) {
+  const api::Landings& landings = status.landings();
+  for (const bool good : {false, true}) {
+    const int count = std::clamp<int>(good ? landings.better() : landings.no_better(), 0, kVerdictsKept);
+    for (int i = 0; i < count; ++i) AddVerdict(policy, good, std::min(ParseStamp(landings.time()), now));
+  }
+  for (const api::Rest& saved : status.rests()) {
+    rests_[{policy, saved.plugin()}] = {std::clamp(saved.rests(), 0, kMaxDoublings), ParseStamp(saved.until())};
+  }
   for (const api::Backoff& saved : status.backoffs()) {
     Record record{.workload = ParseWorkload(saved.workload(), saved.uid()), .policy = policy};
     record.strikes = std::clamp(saved.misses(), 0, kMaxDoublings);
@@ -257,7 +303,6 @@ void History::Restore(const std::string& policy, const api::PolicyStatus& status
       record.undoings = kUndoingsToContest;
       record.relapses = kRelapsesToContest;
     }
-    for (int i = 0; record.setback == Setback::kReturned && i < record.strikes; ++i) AddVerdict(policy, false, now);
     records_[record.workload.uid] = record;
   }
 }

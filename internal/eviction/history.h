@@ -33,6 +33,9 @@ class History {
 
   // Whether a move that mends may begin. If not, the workload now backs off as contested.
   bool Admit(const Move& move, int replicas, absl::Time now);
+  // Whether a pod that serves nothing may be restarted. Its replacement may well be due at once, so pods that are newer
+  // than the last such restart wait for a next round, each time twice as long.
+  bool AdmitRestart(const Move& move, absl::Time pod_created, absl::Time now);
   void Evicted(const Move& move, absl::Time now);
   // Backs off for `first`, doubled for each refusal in a row.
   void Refused(const Move& move, absl::Duration first, const std::string& message, absl::Time now);
@@ -54,8 +57,8 @@ class History {
   void FillLedger(budget::Ledger& ledger, absl::Time now) const;
   // Whether so many replacements land no better that the scheduler is probably not what the policy says.
   bool SchedulerMismatch(const std::string& policy) const;
-  // Until when the mismatch holds back a plugin that has missed with several workloads. Nothing if it is trusted.
-  std::optional<absl::Time> DoubtedUntil(const std::string& policy, const std::string& plugin) const;
+  // Whether the mismatch holds back the move's plugin for now.
+  bool Rests(const Move& move, absl::Time now) const;
   // The workloads that are backing off as contested, sorted.
   std::vector<std::string> Contested(const std::string& policy, absl::Time now) const;
   // When SchedulerMismatch or Contested may next change by itself.
@@ -82,6 +85,9 @@ class History {
     std::string plugin;  // Of its latest move.
     bool undone = false;
     std::optional<uint64_t> mended_at;  // The count of node changes when it was found to need nothing more.
+
+    int restart_rounds = 0;
+    absl::Time round_began;
   };
   struct Watched {
     model::Symbol workload_uid;
@@ -92,15 +98,13 @@ class History {
     bool good = false;
   };
 
-  // The workloads whose last setback is that a plugin's move landed no better.
-  struct Returns {
-    int workloads = 0;
-    int most_strikes = 0;
+  struct Rest {
+    int count = 0;
     absl::Time until = absl::InfinitePast();
   };
 
-  // Nothing unless they are enough to doubt the plugin.
-  std::optional<Returns> Doubt(const std::string& policy, const std::string& plugin) const;
+  // Whether the plugin has missed with several workloads while there is a mismatch.
+  bool Doubts(const budget::PluginKey& plugin) const;
   Record& RecordOf(const Move& move, absl::Time now);
   std::optional<std::string> Contest(Record& record, const Move& move, int replicas) const;
   static void Strike(Record& record, Setback setback, const std::string& message, absl::Time now);
@@ -109,6 +113,8 @@ class History {
   absl::flat_hash_map<model::Symbol, Record> records_;   // By the workload's UID.
   absl::flat_hash_map<std::string, Watched> watched_;    // By the replacement's UID.
   std::map<std::string, std::deque<Verdict>> verdicts_;  // The latest, by policy.
+  std::map<budget::PluginKey, Rest> rests_;
+  std::map<budget::PluginKey, absl::flat_hash_map<model::Symbol, absl::Time>> receivers_;  // Nodes, and until when.
   uint64_t node_changes_ = 0;
 };
 

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int kMaxHoldDoublings = 4;
 constexpr int kMaxSavedStragglers = 200;
+constexpr size_t kOutcomesKept = 20;
 
 }  // namespace
 
@@ -21,22 +22,30 @@ void Stragglers::LeftPending(const Move& move) {
   pods_[move.replacement_uid] = {move.policy, move.workload.ns, move.replacement_name};
 }
 
+bool Stragglers::MostlyStalls(bool stalled) {
+  stalls_.push_back(stalled);
+  if (stalls_.size() > kOutcomesKept) stalls_.pop_front();
+  return 2 * std::ranges::count(stalls_, true) >= std::ssize(stalls_);
+}
+
 void Stragglers::Stalled(const Move& move, absl::Time now) {
-  Straggler stalled{move.policy, move.workload.ns, move.replacement_name, true, move.time};
+  const bool made = !move.replacement_uid.empty();
+  Straggler stalled{move.policy, move.workload.ns, made ? move.replacement_name : move.workload.name.str(), true,
+                    move.time};
   const bool was_braking = BrakeUntil() > now;
-  if (move.time > latest_started_) {
+  if (MostlyStalls(true) || move.time > latest_started_) {
     stalled.brake_until = was_braking ? BrakeUntil() : now + kFirstHold * (1 << std::min(brakings_, kMaxHoldDoublings));
   }
-  pods_[move.replacement_uid] = std::move(stalled);
+  pods_[made ? move.replacement_uid : move.owner_uid.str()] = std::move(stalled);
   if (!was_braking && BrakeUntil() > now) ++brakings_;
 }
 
 void Stragglers::Started(const Move& move) {
-  if (move.time <= latest_started_) return;
-  latest_started_ = move.time;
+  latest_started_ = std::max(latest_started_, move.time);
+  if (MostlyStalls(false)) return;
   brakings_ = 0;
   for (auto& [uid, pod] : pods_) {
-    if (pod.moved_at <= move.time) pod.brake_until = absl::InfinitePast();
+    if (pod.moved_at <= latest_started_) pod.brake_until = absl::InfinitePast();
   }
 }
 
@@ -44,6 +53,10 @@ std::vector<model::Symbol> Stragglers::Refresh(const model::Cluster& cluster) {
   std::vector<model::Symbol> recovered;
   std::erase_if(pods_, [&](const auto& entry) {
     const Straggler& straggler = entry.second;
+    if (const model::Replicas* short_of_pods = cluster.FindReplicas(model::Symbol(entry.first))) {
+      return short_of_pods->controller == nullptr ||
+             std::ranges::count_if(short_of_pods->pods, &model::Pod::live) >= short_of_pods->controller->replicas;
+    }
     const model::Pod* pod = FindPod(cluster, straggler.ns, straggler.name, entry.first);
     if (pod == nullptr || !pod->live()) return true;
     if (!straggler.stalled) return pod->bound();

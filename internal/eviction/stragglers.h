@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -13,14 +14,16 @@ class PolicyStatus;
 namespace evenkeel::eviction {
 
 // Replacements that are still not serving when their moves close. Those that we knowingly left Pending count toward
-// maxPending. Those that were bound and never became Ready stop all evicting: the cluster may be unable to start pods.
+// maxPending. The others stop all evicting: the cluster may be unable to make, place or start pods. One that was never
+// made goes by its owner's UID and name.
 class Stragglers {
  public:
   static constexpr absl::Duration kFirstHold = absl::Minutes(5);
 
   void LeftPending(const Move& move);
   void Stalled(const Move& move, absl::Time now);
-  // A replacement became Ready, so the failures of moves no later than this one were their workloads' own.
+  // A replacement became Ready. Unless most others fail, the failures of moves no later than this one were their
+  // workloads' own.
   void Started(const Move& move);
 
   // Drops those that have gone, been bound or become Ready, and returns the workloads of the last.
@@ -49,6 +52,10 @@ class Stragglers {
     std::string Key() const;
   };
 
+  // Notes an outcome, and returns whether at least half of the latest are stalls.
+  bool MostlyStalls(bool stalled);
+
+  std::deque<bool> stalls_;
   std::map<std::string, Straggler> pods_;  // By UID.
   absl::Time latest_started_ = absl::InfinitePast();
   int brakings_ = 0;  // Since a replacement last became Ready.

@@ -104,7 +104,9 @@ const Move* Tracker::Open(const framework::Move& planned, absl::Time now) {
     return nullptr;
   }
   Move move = Describe(cluster_, planned, now);
-  if (move.mends && !history_.Admit(move, CountPods(cluster_, *planned.pod), now)) {
+  const bool blind_restart = planned.expectation == framework::Expectation::kAnyFate;
+  if ((move.mends && !history_.Admit(move, CountPods(cluster_, *planned.pod), now)) ||
+      (blind_restart && !history_.AdmitRestart(move, planned.pod->created.time(), now))) {
     Progressed();
     return nullptr;
   }
@@ -147,7 +149,8 @@ void Tracker::OnPod(const model::Pod* old_pod, const model::Pod* pod) {
     if (version == nullptr) continue;
     const bool owned = !version->owner.empty() && owners_.contains(version->owner->uid);
     if (owned && version == pod && !same) owners_[pod->owner->uid].newcomers.push_back({pod->name, pod->uid});
-    stale_ |= owned || moves_.contains(version->uid) || stragglers_.Has(version->uid);
+    stale_ |= owned || moves_.contains(version->uid) || stragglers_.Has(version->uid) ||
+              stragglers_.Has(version->owner->uid.str());
   }
 }
 
@@ -211,6 +214,9 @@ budget::Ledger Tracker::MakeLedger(absl::Time now) {
                                  .expects_replacement = move.goal != Goal::kNothing,
                                  .expects_pending = move.goal == Goal::kPending});
     if (move.step != Move::Step::kEvicted) ledger.recent_evictions.push_back(AsRecent(move, now));
+    const budget::PluginKey own{move.policy, move.plugin};
+    if (move.landed.empty() && !move.to.empty()) ledger.receivers[own].push_back(move.to);
+    for (auto& [plugin, doubt] : ledger.doubted_plugins) doubt.other_open_moves += plugin != own ? 1 : 0;
   }
   return ledger;
 }

@@ -101,6 +101,8 @@ class Tracker {
   const model::Pod* GuessReplacement(const Move& move, const model::Replicas& replicas) const;
   void Decide(Move& move, bool landed_well, absl::Time now);
   Ending Miss(Move& move, Outcome outcome, std::string detail, absl::Time now);
+  // A miss that leaves a replica down, and so counts toward the brake.
+  Ending Stall(Move& move, Outcome outcome, std::string detail, absl::Time now);
   bool WantsNoMore(const model::Symbol& owner_uid) const;
   // Whether the time has come. If not, Advance wakes for it.
   bool Reached(absl::Time deadline, absl::Time now);

@@ -184,15 +184,17 @@ TEST_F(Tracking, BrakeHoldsWhileReplacementsFailToStartAndLiftsByItself) {
   EXPECT_EQ(BackOff(), Seconds(0));
 }
 
-TEST_F(Tracking, FailuresBesideALaterSuccessDoNotBrake) {
+TEST_F(Tracking, FailuresBesideMoreAndLaterSuccessesDoNotBrake) {
   for (const char* name : {"web-0", "web-1"}) {
     Evict(name);
     Create(name, "n2", false);
   }
   Pass(Seconds(1));
-  Cycle("web-2", "n2");
+  Add(testing::WorkloadBuilder("api").On("n1", 3));
+  for (const char* name : {"api-0", "api-1", "api-2"}) Cycle(name, "n2");
   Pass(Minutes(10));
-  EXPECT_THAT(outcomes_, ElementsAre(Outcome::kMoved, Outcome::kFailed, Outcome::kFailed));
+  EXPECT_THAT(outcomes_,
+              ElementsAre(Outcome::kMoved, Outcome::kMoved, Outcome::kMoved, Outcome::kFailed, Outcome::kFailed));
   EXPECT_FALSE(Braking());
 }
 
@@ -256,11 +258,66 @@ TEST_F(Tracking, APluginThatMissesWithSeveralWorkloadsRestsEverLonger) {
     Pass(Seconds(30));
     Restart(Saved());
     const auto doubted = tracker_->MakeLedger(Now()).doubted_plugins;
-    rests.push_back(doubted.empty() ? Minutes(0) : doubted.at({"default", stage_.name}).until - missed_at);
+    rests.push_back(doubted.empty() ? Minutes(0) : doubted.at({"default", stage_.name}).rest.until - missed_at);
     Pass(rests.back());
   }
   EXPECT_THAT(rests, ElementsAre(Minutes(0), Minutes(0), Minutes(2), Minutes(4), Minutes(8), Minutes(16)));
-  EXPECT_EQ(tracker_->history().DoubtedUntil("default", "anotherPlugin"), std::nullopt);
+
+  // One that is known to return holds back only itself.
+  ASSERT_TRUE(Cycle("w0-new", "n1"));
+  EXPECT_LE(tracker_->MakeLedger(Now()).doubted_plugins.begin()->second.rest.until, Now());
+}
+
+TEST_F(Tracking, ARestartMakesNoMismatchOfScatteredMisses) {
+  for (int i = 0; i < 7; ++i) {
+    Add(testing::WorkloadBuilder(absl::StrCat("w", i)).On("n1"));
+    ASSERT_TRUE(Cycle(absl::StrCat("w", i, "-0"), i < 5 ? "n2" : "n1"));
+  }
+  Restart(Saved());
+  EXPECT_FALSE(tracker_->history().SchedulerMismatch("default"));
+}
+
+TEST_F(Tracking, RestartsThatDoNotHelpSlowDown) {
+  stage_.traits.kind = framework::PluginKind::kRestart;
+  const auto restart = [&](const std::string& name) {
+    framework::Move move = Planned(name);
+    move.expectation = framework::Expectation::kAnyFate;
+    if (!Evict(move)) return false;
+    Pass(Seconds(1));
+    Create(name, "n1", false);
+    return true;
+  };
+  for (const char* name : {"web-0", "web-1", "web-2"}) EXPECT_TRUE(restart(name)) << "the first round";
+  std::vector<int64_t> waits;
+  for (int round = 0; round < 7; ++round) {
+    ASSERT_FALSE(restart("web-0"));
+    waits.push_back(absl::ToInt64Minutes(absl::Ceil(BackOff(), Minutes(1))));
+    Pass(BackOff());
+    ASSERT_TRUE(restart("web-0"));
+  }
+  EXPECT_THAT(waits, ElementsAre(2, 4, 8, 16, 32, 60, 60));
+}
+
+TEST_F(Tracking, BrakeHoldsWhileReplacementsAreNotMadeOrNotPlaced) {
+  Add(testing::WorkloadBuilder("api").On("n1", 2));
+  Evict("web-0");
+  Create("unplaced", "");
+  Evict("api-0");
+  Pass(Minutes(10));
+  Restart(Saved());
+  EXPECT_THAT(tracker_->stragglers().Braking(Now()), ElementsAre("default/api", "default/unplaced"));
+  Create("late", "n2");
+  EXPECT_THAT(tracker_->stragglers().Braking(Now()), IsEmpty());
+}
+
+TEST_F(Tracking, OneSuccessDoesNotDisarmTheBrake) {
+  for (const std::string name : {"web-0", "web-1", "web-2", "web-3"}) {
+    Evict(name);
+    Create(name + "-new", "n2", name == "web-3");
+  }
+  Pass(Seconds(30));
+  Pass(Minutes(10));
+  EXPECT_THAT(tracker_->stragglers().Braking(Now()), SizeIs(3));
 }
 
 TEST_F(Tracking, SlidingCountsSurviveARestartAndExpire) {

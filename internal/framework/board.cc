@@ -94,6 +94,7 @@ class Board::Trial {
 Board::Board(const PassInput& input, absl::Span<const Seat> seats, Presence victims)
     : input_(input), seats_(seats), victims_(victims), what_if_(input.cluster) {
   PlayOpenMoves();
+  RecallReceivers();
   // There is one queue, so where policies describe the scheduler differently we go by the first.
   if (!seats.empty()) pending_.emplace(what_if_, scheduler(seats.front().policy()));
   Inspect();
@@ -118,6 +119,17 @@ void Board::PlayOpenMoves() {
   }
 }
 
+void Board::RecallReceivers() {
+  for (const Seat& seat : seats_) {
+    std::vector<bool>& receivers = receivers_.emplace_back(input_.cluster.node_slots());
+    const auto known = input_.ledger.receivers.find({seat.policy().name, seat.stage->name});
+    if (known == input_.ledger.receivers.end()) continue;
+    for (const model::Symbol& name : known->second) {
+      if (const NodeIndex node = input_.cluster.FindNode(name); node != kNoNode) receivers[node] = true;
+    }
+  }
+}
+
 placement::Scheduler& Board::scheduler(const Policy& policy) {
   return schedulers_.try_emplace(policy.scheduler, what_if_, policy.scheduler).first->second;
 }
@@ -133,6 +145,7 @@ void Board::Inspect() {
     }
     const auto proposals = observations.proposals.find({seat.profile().name, seat.stage->entry});
     if (proposals != observations.proposals.end()) survey.proposals = proposals->second;
+    survey.receivers = &receivers_[inspections_.size()];
     inspections_.push_back(seat.stage->plugin->Inspect(survey));
   }
 }
@@ -223,7 +236,8 @@ std::variant<Forecast, Refusal> Board::Foresee(size_t index, const Pod& pod, abs
   return forecast;
 }
 
-const Pod* Board::Apply(const Pod& pod, const Forecast& forecast) {
+const Pod* Board::Apply(size_t seat, const Pod& pod, const Forecast& forecast) {
+  if (forecast.to != kNoNode) receivers_[seat][forecast.to] = true;
   const bool was_present = what_if_.presence(pod) != Presence::kAbsent;
   if (was_present) what_if_.Set(pod, victims_);
   const Pod* placed = forecast.to == kNoNode ? nullptr : &what_if_.Place(forecast.replacement, forecast.to);

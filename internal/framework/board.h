@@ -39,7 +39,7 @@ class Board {
   std::variant<Forecast, budget::Refusal> Foresee(size_t seat, const model::Pod& pod,
                                                   absl::FunctionRef<bool(budget::Cause)> in_detail);
   // Makes the move. Returns the placed replacement, if there is one.
-  const model::Pod* Apply(const model::Pod& pod, const Forecast& forecast);
+  const model::Pod* Apply(size_t seat, const model::Pod& pod, const Forecast& forecast);
 
   // Whether the stage thinks that the replacement, which is in the cluster, is better off than on `from`.
   bool Gained(size_t seat, const model::Pod& replacement, model::NodeIndex from);
@@ -59,6 +59,7 @@ class Board {
   class Trial;
 
   void PlayOpenMoves();
+  void RecallReceivers();
   model::Pod ReplacementOf(const model::Pod& pod);
 
   const PassInput& input_;
@@ -69,6 +70,7 @@ class Board {
   std::optional<placement::PendingPods> pending_;
   std::vector<std::unique_ptr<Inspection>> inspections_;
   std::vector<Unbound> unbound_;
+  std::vector<std::vector<bool>> receivers_;  // By seat. A rollback leaves them.
   // Replicas are tried one after another, and have the same replacement.
   const model::Pod* last_victim_ = nullptr;
   model::Pod last_replacement_;

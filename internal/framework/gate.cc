@@ -61,15 +61,16 @@ std::optional<Refusal> Gate::Hold(const Seat& seat, const Pod& pod, const model:
       found != input_.ledger.back_offs.end() && found->second.until > input_.now) {
     return Refusal{found->second.cause, found->second.message, found->second.until};
   }
-  if (const budget::BackOff* doubt = DoubtAbout(seat); doubt != nullptr && doubt->until > input_.now) {
-    return Refusal{doubt->cause, doubt->message, doubt->until};
+  if (const budget::Doubt* doubt = DoubtAbout(seat); doubt != nullptr && doubt->rest.until > input_.now) {
+    return Refusal{doubt->rest.cause, doubt->rest.message, doubt->rest.until};
   }
 
   const Succession succession = SuccessionOf(input_.cluster, seat, pod);
   if (!pod.finished()) {
     if (auto hold = WorkloadHold(seat, pod)) return hold;
   }
-  if (succession == Succession::kPredicted) {
+  // A restart that waives nodeFit asks nothing of the landing.
+  if (succession == Succession::kPredicted && (seat.stage->node_fit || seat.kind() != PluginKind::kRestart)) {
     if (auto hold = PredictionHold(seat, pod)) return hold;
   }
   if (seat.kind() == PluginKind::kBalance) {
@@ -78,7 +79,7 @@ std::optional<Refusal> Gate::Hold(const Seat& seat, const Pod& pod, const model:
   return allowance_.Pin(RequestFor(seat, pod, workload));
 }
 
-const budget::BackOff* Gate::DoubtAbout(const Seat& seat) const {
+const budget::Doubt* Gate::DoubtAbout(const Seat& seat) const {
   const auto& doubted = input_.ledger.doubted_plugins;
   const auto found = doubted.empty() ? doubted.end() : doubted.find({seat.policy().name, seat.stage->name});
   return found == doubted.end() ? nullptr : &found->second;
@@ -184,12 +185,15 @@ budget::Request Gate::RequestFor(const Seat& seat, const Pod& pod, const model::
       if (entry.first->namespaces.Matches(labels)) shares->second.push_back(entry.first->limits.max_unavailable);
     }
   }
-  budget::Share in_flight = seat.policy().limits.max_in_flight;
-  if (in_flight.value > 0 && DoubtAbout(seat) != nullptr) in_flight = {1};
+  const budget::Doubt* doubt = DoubtAbout(seat);
   // A pod that is evicted in the background migrates, and keeps serving meanwhile.
-  return {pod, workload, shares->second, in_flight,
+  return {pod,
+          workload,
+          shares->second,
+          seat.policy().limits.max_in_flight,
           seat.kind() == PluginKind::kBalance && !seat.profile().evictor.allow_downtime() &&
-              !pod.hints->evict_in_background};
+              !pod.hints->evict_in_background,
+          doubt == nullptr ? INT64_MAX : doubt->other_open_moves + 1};
 }
 
 }  // namespace evenkeel::framework

@@ -36,7 +36,7 @@ class Gate {
   bool InOpenMove(const model::Pod& pod) const { return allowance_.InOpenMove(pod); }
 
  private:
-  const budget::BackOff* DoubtAbout(const Seat& seat) const;
+  const budget::Doubt* DoubtAbout(const Seat& seat) const;
   std::optional<budget::Refusal> WorkloadHold(const Seat& seat, const model::Pod& pod);
   std::optional<budget::Refusal> PredictionHold(const Seat& seat, const model::Pod& pod) const;
   std::optional<budget::Refusal> OutageHold(const Seat& seat, const model::Pod& pod) const;

@@ -186,11 +186,43 @@ TEST(Plan, ADoubtedPluginRestsAndThenMovesOnePodAtATime) {
   Pipeline pipeline("pipeline: [removeDuplicates: {}]");
   EXPECT_THAT(Released(pipeline.Plan(cluster)), SizeIs(2));
   const framework::Profile& profile = *pipeline.runs[0].profile;
-  pipeline.ledger.doubted_plugins[{profile.policy->name, "removeDuplicates"}] = {kNow + absl::Minutes(1)};
+  pipeline.ledger.doubted_plugins[{profile.policy->name, "removeDuplicates"}].rest.until = kNow + absl::Minutes(1);
   EXPECT_THAT(Victims(pipeline.Plan(cluster)), IsEmpty());
   EXPECT_EQ(pipeline.Plan(cluster).wake_at, kNow + absl::Minutes(1));
   pipeline.now += absl::Minutes(1);
   EXPECT_THAT(Released(pipeline.Plan(cluster)), SizeIs(1));
+}
+
+TEST(Plan, EachStatefulSetOfOneOwnerKeepsItsOwnBudgetToo) {
+  const auto part = [](const char* name) {
+    return W(name).Owner("StatefulSet").EditController([](model::Controller& controller) {
+      controller.ordered_ready = false;
+      controller.owner = model::Interned<model::Owner>({.kind = model::Symbol("Database"), .uid = model::Symbol("db")});
+    });
+  };
+  const model::Cluster cluster =
+      MakeCluster({N("a").Taint("old"), N("b")}, {part("master").On("a", 3), part("shard").On("b", 9)});
+  std::vector<int> waves;
+  for (const framework::Move& move : Pipeline("pipeline: [removePodsViolatingNodeTaints: {}]").Plan(cluster).moves)
+    waves.push_back(move.wave);
+  EXPECT_THAT(waves, ElementsAre(1, 2, 3));
+
+  const model::Cluster lone = MakeCluster({N("a"), N("b").Labels("disk=ssd")},
+                                          {part("master").On("a").PreferNodes("disk=ssd"), part("shard").On("b", 9)});
+  const Pipeline preferring(
+      "pipeline: [removePodsViolatingNodeAffinity: {nodeAffinityType: "
+      "[preferredDuringSchedulingIgnoredDuringExecution]}]");
+  EXPECT_THAT(BlockedText(preferring.Plan(lone)), ::testing::HasSubstr("last Ready pod"));
+}
+
+TEST(Plan, ABudgetThatAllowsNothingBlocksWhateverItsOtherCountsSay) {
+  model::DisruptionBudget budget{
+      .ns = model::Symbol("default"), .name = model::Symbol("web"), .selector = MakeSelector("app=web")};
+  budget.status_current = true;
+  budget.current_healthy = 4;
+  const model::Cluster cluster = MakeCluster({N("a"), N("b")}, {W("web").On("a", 4)}, {budget});
+  EXPECT_THAT(BlockedText(Pipeline("pipeline: [removeDuplicates: {}]").Plan(cluster)),
+              ::testing::HasSubstr("allows no disruption"));
 }
 
 TEST(Plan, BackOffsVetoesAndSettlingHoldMoves) {

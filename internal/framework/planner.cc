@@ -106,7 +106,7 @@ std::optional<Refusal> Planner::Try(const Pod& pod, const model::Workload& workl
   taken_.insert(&pod);
   ++moves_of_[workload.uid];
   gate_.Count(seat(), pod, workload, forecast.expectation, 1);
-  if (const Pod* placed = board_.Apply(pod, forecast)) first_victim_[placed] = first_victim;
+  if (const Pod* placed = board_.Apply(current_, pod, forecast)) first_victim_[placed] = first_victim;
   return std::nullopt;
 }
 

@@ -49,6 +49,8 @@ struct Survey {
   const model::Selector& nodes;          // The nodes that the policy covers.
   const LoadReport* load = nullptr;      // Null if none has been fetched.
   absl::Span<const Proposal> proposals;  // For this pipeline entry.
+  // By node, whether this plugin has sent it a pod, in this plan or in the last few waves.
+  const std::vector<bool>* receivers = nullptr;
 };
 
 struct Candidate {

@@ -7,7 +7,11 @@
 namespace evenkeel::framework {
 
 absl::Status Registry::AddFactory(const google::protobuf::Message& prototype, Factory factory) {
-  if (factories_.try_emplace(prototype.GetTypeName(), std::move(factory)).second) return absl::OkStatus();
+  const auto [entry, added] = factories_.try_emplace(prototype.GetTypeName());
+  if (added) {
+    entry->second = std::move(factory);
+    return absl::OkStatus();
+  }
   return absl::AlreadyExistsError(absl::StrCat("two plugins take ", prototype.GetTypeName()));
 }
 

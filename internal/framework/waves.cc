@@ -117,12 +117,13 @@ void ReleaseFirstWave(absl::Span<const Seat> seats, Board& board, Gate& gate, st
     const model::Cluster& cluster = board.what_if().cluster();
     step.move.now = true;
     if (std::ranges::count(forecast->landings, step.to) > 0) forecast->to = step.to;
-    std::ranges::stable_partition(forecast->landings, [&](NodeIndex node) { return node == forecast->to; });
+    std::stable_partition(forecast->landings.begin(), forecast->landings.end(),
+                          [&](NodeIndex node) { return node == forecast->to; });
     for (const NodeIndex node : forecast->landings) step.move.landings.push_back(cluster.node(node)->name);
     gate.allowance().Book(gate.RequestFor(seat, pod, step.move.workload), 1);
     gate.Count(seat, pod, step.move.workload, forecast->expectation, 1);
     sequencer.Release(step, *forecast);
-    board.Apply(pod, *forecast);
+    board.Apply(step.seat, pod, *forecast);
     return true;
   };
   for (Step& step : steps) {

@@ -7,6 +7,7 @@
 #include <latch>
 #include <semaphore>
 
+#include "absl/strings/str_join.h"
 #include "api/plugin/v1alpha1/plugin.pb.h"
 #include "api/policy.pb.h"
 #include "api/profile.pb.h"
