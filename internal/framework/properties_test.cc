@@ -158,6 +158,8 @@ TEST(PlannerProperties, EqualInputGivesEqualPlansInWhateverOrderItArrives) {
 // One workload with up to three spread constraints, as pods per node.
 class SpreadProblem {
  public:
+  using Counts = std::vector<int>;
+
   explicit SpreadProblem(int seed) {
     Dice dice(seed);
     const int zones = dice.Between(2, 3);
@@ -199,30 +201,56 @@ class SpreadProblem {
 
   // Breadth first over every victim, with the scheduler's ties falling as luckily as they can. -1 if there is no way.
   int FewestMoves() const {
-    std::set<std::vector<int>> seen = {counts_};
-    for (std::deque<std::pair<std::vector<int>, int>> queue = {{counts_, 0}}; !queue.empty(); queue.pop_front()) {
+    std::set<Counts> seen = {counts_};
+    for (std::deque<std::pair<Counts, int>> queue = {{counts_, 0}}; !queue.empty(); queue.pop_front()) {
       const auto [counts, moves] = queue.front();
       if (Met(counts)) return moves;
-      const model::Cluster cluster = Build(counts);
-      placement::WhatIf what_if(cluster);
-      placement::Scheduler scheduler(what_if, {});
-      for (model::NodeIndex from = 0; from < counts.size(); ++from) {
-        if (counts[from] == 0) continue;
-        const model::Pod& victim = *cluster.PodsOn(from).front();
-        what_if.Set(victim, placement::Presence::kAbsent);
-        for (const model::NodeIndex to : scheduler.Predict(victim).landings) {
-          std::vector<int> next = counts;
-          --next[from];
-          ++next[to];
+      for (const std::vector<Counts>& outcomes : Evictions(counts)) {
+        for (const Counts& next : outcomes) {
           if (seen.insert(next).second) queue.emplace_back(next, moves + 1);
         }
-        what_if.RollBack(0);
       }
     }
     return -1;
   }
 
+  // Whether this many moves are enough however the ties fall.
+  bool SurelyMet(const Counts& counts, int moves) const {
+    if (Met(counts) || moves == 0) return Met(counts);
+    if (const auto known = surely_met_.find({counts, moves}); known != surely_met_.end()) return known->second;
+    const auto works = [&](const std::vector<Counts>& outcomes) {
+      return !outcomes.empty() &&
+             std::ranges::all_of(outcomes, [&](const Counts& next) { return SurelyMet(next, moves - 1); });
+    };
+    const bool met = std::ranges::any_of(Evictions(counts), works);
+    return surely_met_[{counts, moves}] = met;
+  }
+
  private:
+  // For each node that has a pod, what may come of evicting one.
+  const std::vector<std::vector<Counts>>& Evictions(const Counts& counts) const {
+    const auto [entry, added] = evictions_.try_emplace(counts);
+    if (!added) return entry->second;
+    const model::Cluster cluster = Build(counts);
+    placement::WhatIf what_if(cluster);
+    placement::Scheduler scheduler(what_if, {});
+    for (model::NodeIndex from = 0; from < counts.size(); ++from) {
+      if (counts[from] == 0) continue;
+      const model::Pod& victim = *cluster.PodsOn(from).front();
+      std::vector<Counts>& outcomes = entry->second.emplace_back();
+      for (const placement::Presence presence : {placement::Presence::kAbsent, placement::Presence::kLeaving}) {
+        what_if.Set(victim, presence);
+        for (const model::NodeIndex to : scheduler.Predict(victim).landings) {
+          Counts& next = outcomes.emplace_back(counts);
+          --next[from];
+          ++next[to];
+        }
+      }
+      what_if.RollBack(0);
+    }
+    return entry->second;
+  }
+
   struct Key {
     const char* name;
     std::vector<int> domain_of;
@@ -231,15 +259,17 @@ class SpreadProblem {
   };
   std::vector<N> nodes_;
   std::vector<Key> keys_;
-  std::vector<int> counts_;
+  Counts counts_;
+  mutable std::map<Counts, std::vector<std::vector<Counts>>> evictions_;
+  mutable std::map<std::pair<Counts, int>, bool> surely_met_;
 };
 
 TEST(PlannerProperties, SpreadTakesAsFewMovesAsAnExhaustiveSearch) {
   const Pipeline pipeline(
       "pipeline: [{removePodsViolatingTopologySpreadConstraint: {constraints: [DoNotSchedule, ScheduleAnyway]}}]");
   int solvable = 0;
-  int unfinished = 0;
-  int longer = 0;
+  int behind = 0;
+  int behind_luck = 0;
   for (int seed = 0; seed < 2 * SeedCount(); ++seed) {
     const SpreadProblem problem(seed);
     const int fewest = problem.FewestMoves();
@@ -252,12 +282,17 @@ TEST(PlannerProperties, SpreadTakesAsFewMovesAsAnExhaustiveSearch) {
       --counts[cluster.FindNode(move.from)];
       ++counts[cluster.FindNode(move.to)];
     }
-    unfinished += problem.Met(counts) ? 0 : 1;
-    longer += problem.Met(counts) && std::ssize(plan.moves) > fewest ? 1 : 0;
+    const bool met = problem.Met(counts);
+    if (met && std::ssize(plan.moves) <= fewest) continue;
+    ++behind_luck;
+    // A plan may not count on ties, so it is at fault only if a shorter one works however they fall.
+    constexpr int kPlenty = 12;
+    behind += problem.SurelyMet(problem.counts(), met ? static_cast<int>(plan.moves.size()) - 1 : kPlenty) ? 1 : 0;
   }
-  std::cout << solvable << " problems: " << longer << " took more moves, " << unfinished << " were left unfinished\n";
+  std::cout << solvable << " problems: a search does better in " << behind << ", or with lucky ties in " << behind_luck
+            << "\n";
   EXPECT_GT(solvable, SeedCount());
-  EXPECT_LE(longer + unfinished, solvable / 100);
+  EXPECT_LE(behind, solvable / 100);
 }
 
 }  // namespace
