@@ -377,6 +377,13 @@ TEST(Convert, KeepsTheFitChecksThatUpstreamsPluginsMakeThemselves) {
   }
 }
 
+TEST(Convert, GivesSpreadPrecedenceOverDuplicates) {
+  const Result result(
+      absl::StrCat(kV2, "profiles: [{name: a, plugins: {balance: {enabled: [RemoveDuplicates, ", kSpread, "]}}}]"));
+  EXPECT_TRUE(result.profiles.at(0)["pipeline"][0].contains("removePodsViolatingTopologySpreadConstraint"));
+  EXPECT_TRUE(result.profiles.at(0)["pipeline"][1].contains("removeDuplicates"));
+}
+
 TEST(Convert, ReadsHelmValuesThatAreKeptAsText) {
   const std::string values = Indented("deschedulerPolicy:\n  " + kDuplicates);
   for (const char* holder : {"apiVersion: helm.cattle.io/v1\nkind: HelmChart\nspec:\n  valuesContent: |\n",

@@ -97,6 +97,7 @@ class ProfileConverter {
       out_.AddNote(ConfigPath(i), absl::StrCat(name, " is configured but not enabled in profile ",
                                                codec::Quote(source_.name()), ", so it is left out"));
     }
+    PutSpreadBeforeDuplicates();
     if (spec_.pipeline().empty()) {
       out_.AddNote(path_,
                    absl::StrCat("profile ", codec::Quote(source_.name()), " enables no plugin, so it is left out"));
@@ -179,6 +180,19 @@ class ProfileConverter {
     }
     KeepOwnFitCheck(spec_.evictor(), listed.path, entry, out_);
     return absl::OkStatus();
+  }
+
+  // Here order is precedence. The other way round, a zone would stay short whenever a replacement might join a sibling.
+  void PutSpreadBeforeDuplicates() {
+    auto& pipeline = *spec_.mutable_pipeline();
+    const auto duplicates =
+        std::find_if(pipeline.begin(), pipeline.end(), std::mem_fn(&api::PipelineEntry::has_remove_duplicates));
+    const auto spread =
+        std::find_if(duplicates, pipeline.end(),
+                     std::mem_fn(&api::PipelineEntry::has_remove_pods_violating_topology_spread_constraint));
+    if (spread == pipeline.end()) return;
+    std::rotate(duplicates, spread, spread + 1);
+    out_.AddNote(path_, "topology spread now comes before RemoveDuplicates, since an earlier plugin takes precedence");
   }
 
   const formats::Profile& source_;
