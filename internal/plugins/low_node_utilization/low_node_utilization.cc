@@ -42,6 +42,9 @@ class Inspection final : public framework::Inspection {
       if (const Cost excess = ExcessOf(node); excess > 0) overused.emplace_back(-excess, node);
       if (Underused(node)) underused_.push_back(node);
     }
+    if (overused.empty()) return;
+    std::ranges::copy_if(cluster_.nodes().by_name(), std::back_inserter(takers_),
+                         [&](NodeIndex node) { return Underused(node); });
     std::ranges::stable_sort(overused, {}, &std::pair<Cost, NodeIndex>::first);
 
     const auto complaint = [&](const Pod& pod) {
@@ -129,8 +132,18 @@ class Inspection final : public framework::Inspection {
     return true;
   }
 
+  // Far cheaper than a prediction. In most clusters some nodes are underused only because they are tainted.
+  bool HasTaker(const Pod& pod) {
+    const placement::RulesFit& fit = cluster_.nodes().Fit(pod.spec->node_rules);
+    const auto taker = std::ranges::find_if(
+        takers_, [&](NodeIndex node) { return fit.of_node[node].passes() && Welcomes(pod, node); });
+    if (taker == takers_.end()) return false;
+    std::iter_swap(takers_.begin(), taker);  // It will probably do for the next pod too.
+    return true;
+  }
+
   // Those that take away the most excess come first.
-  std::vector<framework::Candidate> CandidatesOn(NodeIndex node) const {
+  std::vector<framework::Candidate> CandidatesOn(NodeIndex node) {
     const Percents used = usage_.Of(node, Bound::kLowest);
     const Cost excess = Excess(used);
     std::vector<framework::Candidate> candidates;
@@ -140,6 +153,12 @@ class Inspection final : public framework::Inspection {
       const Cost relief = excess - Excess(without);
       if (relief > 0 || settings_.utilization.opaque()) candidates.push_back({&pod, relief});
     });
+    if (candidates.empty()) return candidates;
+    // If none has a taker, trying one gives the reason to report.
+    const framework::Candidate example =
+        *std::ranges::min_element(candidates, model::NameOrder, &framework::Candidate::pod);
+    std::erase_if(candidates, [&](const framework::Candidate& candidate) { return !HasTaker(*candidate.pod); });
+    if (candidates.empty()) candidates.push_back(example);
     return candidates;
   }
 
@@ -150,6 +169,7 @@ class Inspection final : public framework::Inspection {
   Percents low_;
   Percents target_;
   std::vector<NodeIndex> underused_;  // Some may have filled up since.
+  std::vector<NodeIndex> takers_;     // The same, with those outside the policy.
 };
 
 }  // namespace
