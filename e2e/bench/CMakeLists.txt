@@ -9,7 +9,7 @@ add_executable(bench_cases cases_bench.cc)
 target_link_libraries(bench_cases PRIVATE bench_clusters convert kube plugins benchmark::benchmark)
 
 add_executable(bench_processes main.cc commands.cc figures.cc operator_runs.cc)
-target_link_libraries(bench_processes PRIVATE bench_clusters CLI11::CLI11)
+target_link_libraries(bench_processes PRIVATE bench_clusters kube CLI11::CLI11)
 target_compile_options(bench_processes PRIVATE -O0)
 
 evenkeel_test_program(bench_test SOURCES clusters_test.cc DEPS bench_clusters kube)

@@ -12,6 +12,7 @@
 #include "e2e/harness/cluster.h"
 #include "e2e/harness/operator.h"
 #include "e2e/harness/proxy.h"
+#include "internal/kube/transport.h"
 
 namespace evenkeel::bench {
 namespace {
@@ -116,7 +117,7 @@ class WatchedOperator {
   // The first series of that name; 0 if there is none yet.
   double Metric(const std::string& name) {
     if (!process_.Running()) throw e2e::HarnessError("the operator has ended:\n" + process_.Log());
-    const std::string text = e2e::HttpGet(port_, "/metrics").body;
+    const std::string text = metrics_->Send({.target = "/metrics"}, {}).value_or(kube::HttpResponse()).body;
     const size_t line = text.find("\n" + name);
     return line == std::string::npos ? 0 : std::stod(text.substr(text.find(' ', line)));
   }
@@ -138,6 +139,9 @@ class WatchedOperator {
   e2e::ControlPlane& plane_;
   e2e::FaultProxy proxy_;
   const int port_ = e2e::FreePort();
+  // Kept open: setting one up takes longer than the delays that are measured through it.
+  const std::unique_ptr<kube::Transport> metrics_ =
+      kube::NewHttpTransport({.url = absl::StrCat("http://127.0.0.1:", port_)}).value();
   e2e::Operator process_;
 };
 
