@@ -13,3 +13,12 @@ set_source_files_properties(decoder.cc document_builder.cc documents.cc PROPERTI
 if(BUILD_TESTING)
   add_subdirectory(fakes)
 endif()
+
+# Excusing one function of the library takes whole stacks, which are too slow to record for every test.
+if(BUILD_TESTING AND EVENKEEL_SANITIZERS MATCHES address)
+  set(tunnel Transport.TunnelsThroughAProxy)
+  set_tests_properties(kube PROPERTIES ENVIRONMENT GTEST_FILTER=-${tunnel})
+  add_test(NAME kube_tunnel COMMAND kube_test --gtest_filter=${tunnel})
+  set_tests_properties(kube_tunnel PROPERTIES LABELS unit ENVIRONMENT
+    "ASAN_OPTIONS=fast_unwind_on_malloc=0;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp")
+endif()
