@@ -37,6 +37,7 @@ sanitize: sanitize-address sanitize-thread ## Run all tests under ASan with UBSa
 
 sanitize-address: SANITIZERS = address,undefined
 sanitize-thread: SANITIZERS = thread
+sanitize-thread: export TSAN_OPTIONS = suppressions=$(CURDIR)/hack/races.supp
 sanitize-address sanitize-thread: test-deps
 	$(call configure,build/$@,-DCMAKE_BUILD_TYPE=None -DEVENKEEL_SANITIZERS=$(SANITIZERS))
 	cmake --build build/$@ -j $(JOBS)

@@ -23,6 +23,10 @@ if(EVENKEEL_SANITIZERS)
   add_compile_options(-fsanitize=${EVENKEEL_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${EVENKEEL_SANITIZERS})
 endif()
+if(EVENKEEL_SANITIZERS MATCHES thread)
+  # With this macro Protobuf's headers lay out maps unlike Debian's library. libstdc++ must still be told.
+  add_compile_options(-U__SANITIZE_THREAD__ -D_GLIBCXX_TSAN=1)
+endif()
 
 option(EVENKEEL_FUZZ "Make a libFuzzer program of each *_fuzz.cc; needs clang (see hack/fuzz.sh)" OFF)
 if(EVENKEEL_FUZZ)
