@@ -193,7 +193,8 @@ class FileConverter {
     if (kind == "DeschedulerPolicy" || (kind.empty() && values.value == nullptr && HasPolicyKeys(object))) {
       return finish(FromPolicy(object, version, path, conversion));
     }
-    if (values.value != nullptr) return finish(FromHelmValues(*values.value, values.path, conversion));
+    if (values.value != nullptr && values.value->is_object())
+      return finish(FromHelmValues(*values.value, values.path, conversion));
     return Skip(document, object, path);
   }
 

@@ -390,6 +390,8 @@ TEST(Convert, ReadsHelmValuesThatAreKeptAsText) {
                              "apiVersion: v1\nkind: ConfigMap\ndata:\n  values.yaml: |\n"}) {
     EXPECT_EQ(Result(holder + values).profiles.size(), 1) << holder;
   }
+  EXPECT_THAT(Result("{apiVersion: v1, kind: Descheduler, note: 'deschedulerPolicy:'}").error,
+              HasSubstr("unknown kind"));
 }
 
 }  // namespace
