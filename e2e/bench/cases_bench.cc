@@ -83,6 +83,19 @@ std::string PolicyWithOnly(const std::string& plugin, const std::string& argumen
                       "kind: DeschedulingProfile\nspec: {pipeline: [{", plugin, ": ", arguments, "}]}\n");
 }
 
+// The same for equal plans, so that two builds can be compared.
+std::string Digest(const framework::Plan& plan) {
+  std::string text;
+  for (const framework::Move& move : plan.moves) {
+    absl::StrAppend(&text, move.pod->Key(), move.stage->name, move.reason, move.to.str(), move.wave);
+    for (const model::Symbol& node : move.landings) text += node.str();
+  }
+  for (const framework::Blocked& blocked : plan.blocked) {
+    absl::StrAppend(&text, blocked.example, blocked.stage->name, static_cast<int>(blocked.cause), blocked.pods);
+  }
+  return absl::StrCat(absl::Hex(static_cast<uint32_t>(std::hash<std::string>{}(text)), absl::kZeroPad8));
+}
+
 // One plan to convergence, with what it achieves.
 void PlanCase(benchmark::State& state, const Shape& shape, int nodes, const std::string& policy) {
   const Loaded& loaded = Load(shape, nodes);
@@ -95,7 +108,8 @@ void PlanCase(benchmark::State& state, const Shape& shape, int nodes, const std:
 
   Rearrangement after(loaded.blueprint);
   for (const framework::Move& move : plan.moves) after.Move(move.pod->name, move.to.str());
-  state.SetLabel(absl::StrCat(plan.moves.size(), " moves; left: ", Measure(after.blueprint()).ToString()));
+  state.SetLabel(absl::StrCat(plan.moves.size(), " moves; left: ", Measure(after.blueprint()).ToString(), "; digest ",
+                              Digest(plan)));
 }
 
 void WhatIfCase(benchmark::State& state, const Shape& shape, int nodes) {
