@@ -14,6 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "internal/codec/errors.h"
+#include "internal/codec/json_as_yaml.h"
 #include "internal/codec/yaml.h"
 
 namespace evenkeel::codec {
@@ -275,24 +276,6 @@ class YamlReader {
   absl::Status error_;
 };
 
-// JSON escapes a character beyond U+FFFF as two halves, which YAML refuses. It has one longer escape instead.
-std::string JoinSurrogates(absl::string_view text) {
-  static const RE2* const pair = new RE2(R"(\\u([dD][89abAB][[:xdigit:]]{2})\\u([dD][c-fC-F][[:xdigit:]]{2}))");
-  std::string joined;
-  for (re2::StringPiece rest(text.data(), text.size()); !rest.empty();) {
-    int high = 0;
-    int low = 0;
-    if (rest[0] == '\\' && RE2::Consume(&rest, *pair, RE2::Hex(&high), RE2::Hex(&low))) {
-      absl::StrAppend(&joined, "\\U", absl::Hex(0x10000 + ((high & 0x3FF) << 10) + (low & 0x3FF), absl::kZeroPad8));
-      continue;
-    }
-    const size_t length = rest[0] == '\\' && rest.size() > 1 ? 2 : 1;
-    joined.append(rest.data(), length);
-    rest.remove_prefix(length);
-  }
-  return joined;
-}
-
 const Lines& FindLines(const Lines& root, absl::string_view path) {
   const Lines* at = &root;
   while (!path.empty()) {
@@ -336,10 +319,7 @@ absl::StatusOr<std::vector<Document>> ReadDocuments(absl::string_view text, cons
   if (text.size() > options.max_bytes) {
     return absl::InvalidArgumentError(absl::StrCat("larger than the limit of ", options.max_bytes >> 20, " MiB"));
   }
-  const bool is_json =
-      absl::StartsWith(absl::StripLeadingAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF")), "{");
-  return is_json && !options.more_text ? YamlReader(JoinSurrogates(text), options).ReadAll()
-                                       : YamlReader(text, options).ReadAll();
+  return options.more_text ? YamlReader(text, options).ReadAll() : YamlReader(JsonAsYaml(text), options).ReadAll();
 }
 
 }  // namespace evenkeel::codec

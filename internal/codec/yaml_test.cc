@@ -48,6 +48,24 @@ TEST(ReadDocuments, ReadsJsonsEscapesOfEmoji) {
   EXPECT_EQ(documents->front().value().at("b"), R"(\ud83d\ude80)");
 }
 
+TEST(ReadDocuments, ReadsJsonObjectsInARow) {
+  for (const char* between : {"", " ", "\n", "\r\n\r\n", "\n---\n", "\n--- "}) {
+    EXPECT_EQ(ReadAsJson(absl::StrCat(R"({"a": "}{"})", between, R"({"b": "\ud83d\ude80"})", "\n")),
+              "[{\"a\":\"}{\"},{\"b\":\"\U0001F680\"}]")
+        << between;
+  }
+  EXPECT_EQ(ReadAsJson("{\"a\": 1}\n---\nb: 2"), R"([{"a":1},{"b":2}])");
+  EXPECT_EQ(ReadAsJson(R"({a: '\ud83d\ude80'})"), R"([{"a":"\\ud83d\\ude80"}])");
+  const auto documents = ReadDocuments("\n{\n\"a\": 1\n}\n{\n\"b\": 2\n}\n");
+  ASSERT_TRUE(documents.ok()) << documents.status();
+  EXPECT_EQ(documents->back().LineOf("b"), 6);
+}
+
+TEST(ReadDocuments, NamesTheLineOfAMistakeInALaterJsonObject) {
+  EXPECT_THAT(std::string(ReadDocuments("{\"a\": 1}\n{\n\"b\": 2\n\"c\": 3}").status().message()),
+              ::testing::StartsWith("line 4: not valid"));
+}
+
 TEST(ReadDocuments, ResolvesScalarsAsKubectlDoes) {
   EXPECT_EQ(ReadAsJson("[yes, Off, ~, '', 'yes', !!str 1, 010, 0x10, 1_000, -1.5, 1e3, 5m, 1.2.3, -, 1:30]"),
             R"([[true,false,null,"","yes","1",8,16,1000,-1.5,1000.0,"5m","1.2.3","-","1:30"]])");
