@@ -230,7 +230,7 @@ void Reporter::UpdatePolicy(const std::string& name, const Standings& standings,
       {"ReplacementBrake", holds.replacements},
       {"OutageWait", If(!outage.empty(), "NodesDown", outage)},
       {"SchedulerMismatch",
-       If(tracker_.history().SchedulerMismatch(name), "ReplacementsReturn",
+       If(tracker_.history().landings().SchedulerMismatch(name), "ReplacementsReturn",
           "at least half of the latest replacements landed no better than before; check that spec.scheduler.scoring "
           "and defaultConstraints match the scheduler's configuration")},
       {"Contested", If(!contested.empty(), "MovesUndone",

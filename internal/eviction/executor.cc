@@ -124,7 +124,8 @@ bool Executor::StillGood(const Queued& queued) const {
   if (!queued.in_rollout && model::InRollout(cluster_, *pod)) return false;
   if (pod->ready && OthersReady(*pod) < queued.others_ready) return false;
   const Move& move = *tracker_.Find(queued.uid);
-  return !tracker_.history().Rests(move, client_.clock().Now()) && hooks_.permits(move.profile, queued.balance);
+  return !tracker_.history().landings().Rests(move, client_.clock().Now()) &&
+         hooks_.permits(move.profile, queued.balance);
 }
 
 absl::Time Executor::Advance(absl::Time now) {
@@ -199,9 +200,9 @@ void Executor::OnAnswer(const std::string& uid, const kube::EvictionResult& resu
       paused_until_ = std::max(paused_until_, now + retry_after);
       return Fail(uid, "Throttled", std::max(kBriefly, retry_after), result.message);
     case EvictionOutcome::kSeveralBudgets:
-      return Fail(uid, "SeveralBudgets", History::kFirstBackOff, result.message);
+      return Fail(uid, "SeveralBudgets", kFirstBackOff, result.message);
     case EvictionOutcome::kRefused:
-      return Fail(uid, "Refused", History::kFirstBackOff, result.message);
+      return Fail(uid, "Refused", kFirstBackOff, result.message);
     case EvictionOutcome::kForbidden:
       if (paused_until_ <= now) paused_until_ = now + denial_backoff_.Next();
       denial_ = result.message;

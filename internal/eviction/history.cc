@@ -13,7 +13,6 @@ namespace {
 // In the order of Setback.
 constexpr std::array<absl::string_view, 5> kSetbackNames = {"Returned", "Pending", "Failed", "Contested", "Refused"};
 
-constexpr int kMaxDoublings = 20;  // Years.
 constexpr absl::Duration kLongestRefusal = absl::Hours(1);
 constexpr absl::Duration kWatchReplacementsFor = absl::Hours(6);
 // Once may be chance: a node is retired, or someone deletes a pod.
@@ -21,17 +20,9 @@ constexpr int kUndoingsToContest = 2;
 constexpr int kRelapsesToContest = 3;
 // Fewer may each have a cause of their own, and their own back-offs deal with that.
 constexpr int kReturnsToDoubt = 3;
-// About eight hours, so that the misses that keep a plugin in doubt are never forgotten between two tries.
-constexpr int kMaxRestDoublings = 8;
-constexpr int kMaxSavedRests = 32;
 constexpr absl::Duration kLongestRestartWait = absl::Hours(1);
-// From one wave to the next, unless the first is stuck.
-constexpr absl::Duration kRememberReceiversFor = absl::Minutes(15);
-constexpr size_t kVerdictsKept = 20;
 constexpr size_t kMaxSavedBackOffs = 1000;
 constexpr size_t kMaxSavedBackOffBytes = 150'000;
-
-absl::Duration Doubled(absl::Duration first, int times) { return first * (1 << std::clamp(times, 0, kMaxDoublings)); }
 
 }  // namespace
 
@@ -120,38 +111,23 @@ void History::Missed(const Move& move, Setback setback, const std::string& messa
   record.plugin = move.plugin;
   Strike(record, setback, message, now);
   // A workload that always returns says nothing new, and must not hold back the others.
-  if (!newly_returned || !Doubts({move.policy, move.plugin})) return;
-  Rest& rest = rests_[{move.policy, move.plugin}];
-  if (rest.until <= now) rest.until = now + Doubled(kFirstBackOff, std::min(rest.count++, kMaxRestDoublings));
+  if (newly_returned && Doubts({move.policy, move.plugin})) landings_.Rest({move.policy, move.plugin}, now);
 }
 
 bool History::Doubts(const budget::PluginKey& plugin) const {
-  return SchedulerMismatch(plugin.first) && std::ranges::count_if(records_, [&](const auto& entry) {
-                                              const Record& record = entry.second;
-                                              return record.setback == Setback::kReturned &&
-                                                     record.policy == plugin.first && record.plugin == plugin.second;
-                                            }) >= kReturnsToDoubt;
-}
-
-bool History::Rests(const Move& move, absl::Time now) const {
-  const auto rest = rests_.find({move.policy, move.plugin});
-  return rest != rests_.end() && rest->second.until > now;
-}
-
-void History::AddVerdict(const std::string& policy, bool good, absl::Time now) {
-  std::deque<Verdict>& verdicts = verdicts_[policy];
-  verdicts.push_back({now, good});
-  if (verdicts.size() > kVerdictsKept) verdicts.pop_front();
+  return landings_.SchedulerMismatch(plugin.first) && std::ranges::count_if(records_, [&](const auto& entry) {
+                                                        const Record& record = entry.second;
+                                                        return record.setback == Setback::kReturned &&
+                                                               record.policy == plugin.first &&
+                                                               record.plugin == plugin.second;
+                                                      }) >= kReturnsToDoubt;
 }
 
 void History::Landed(const Move& move, absl::Time now) {
   // A miss that was restored is among the restored verdicts.
   if (!move.mends || (move.restored && move.missed)) return;
-  const bool good = move.landed_well == true;
-  AddVerdict(move.policy, good, now);
-  if (!good) return;
-  watched_[move.replacement_uid] = {move.workload.uid, now + kWatchReplacementsFor};
-  receivers_[{move.policy, move.plugin}][move.landed] = now + kRememberReceiversFor;
+  landings_.Add(move, now);
+  if (move.landed_well == true) watched_[move.replacement_uid] = {move.workload.uid, now + kWatchReplacementsFor};
 }
 
 void History::Ended(const std::string& pod_uid, bool undone) {
@@ -175,7 +151,7 @@ void History::Pardon(const model::Symbol& workload_uid, absl::Time now) {
 }
 
 void History::ForgetLandings(const std::string& policy) {
-  verdicts_.erase(policy);
+  landings_.Forget(policy);
   absl::erase_if(records_, [&](const auto& entry) {
     return entry.second.policy == policy && entry.second.setback == Setback::kReturned;
   });
@@ -184,13 +160,7 @@ void History::ForgetLandings(const std::string& policy) {
 void History::Expire(absl::Time now) {
   absl::erase_if(records_, [&](const auto& entry) { return entry.second.forget_at <= now; });
   absl::erase_if(watched_, [&](const auto& entry) { return entry.second.until <= now; });
-  for (auto& entry : verdicts_) {
-    std::erase_if(entry.second, [&](const Verdict& verdict) { return verdict.time + kMemory <= now; });
-  }
-  std::erase_if(verdicts_, [](const auto& entry) { return entry.second.empty(); });
-  std::erase_if(rests_, [&](const auto& entry) { return !Doubts(entry.first); });
-  for (auto& entry : receivers_) absl::erase_if(entry.second, [&](const auto& node) { return node.second <= now; });
-  std::erase_if(receivers_, [](const auto& entry) { return entry.second.empty(); });
+  landings_.Expire([this](const budget::PluginKey& plugin) { return Doubts(plugin); }, now);
 }
 
 void History::FillLedger(budget::Ledger& ledger, absl::Time now) const {
@@ -200,22 +170,7 @@ void History::FillLedger(budget::Ledger& ledger, absl::Time now) const {
     ledger.back_offs[uid] = {record.until, contested ? budget::Cause::kContested : budget::Cause::kBackOff,
                              absl::StrCat("left alone until ", FormatDeadline(record.until), ": ", record.message)};
   }
-  for (const auto& [plugin, rest] : rests_) {
-    ledger.doubted_plugins[plugin].rest = {
-        rest.until, budget::Cause::kBackOff,
-        absl::StrCat("the plugin rests until ", FormatDeadline(rest.until),
-                     ": its replacements keep landing no better (see the policy's SchedulerMismatch)")};
-  }
-  for (const auto& [plugin, nodes] : receivers_) {
-    for (const auto& node : nodes) ledger.receivers[plugin].push_back(node.first);
-  }
-}
-
-bool History::SchedulerMismatch(const std::string& policy) const {
-  const auto found = verdicts_.find(policy);
-  if (found == verdicts_.end()) return false;
-  const size_t bad = std::ranges::count(found->second, false, &Verdict::good);
-  return bad >= 2 && 2 * bad >= found->second.size();
+  landings_.FillLedger(ledger);
 }
 
 std::vector<std::string> History::Contested(const std::string& policy, absl::Time now) const {
@@ -230,31 +185,15 @@ std::vector<std::string> History::Contested(const std::string& policy, absl::Tim
 }
 
 absl::Time History::NextChange(absl::Time now) const {
-  absl::Time next = absl::InfiniteFuture();
+  absl::Time next = landings_.NextChange();
   for (const auto& [uid, record] : records_) {
     if (record.setback == Setback::kContested && record.until > now) next = std::min(next, record.until);
-  }
-  for (const auto& [policy, verdicts] : verdicts_) {
-    if (SchedulerMismatch(policy)) next = std::min(next, verdicts.front().time + kMemory);
   }
   return next;
 }
 
 void History::Save(const std::string& policy, api::PolicyStatus& status) const {
-  if (const auto verdicts = verdicts_.find(policy); verdicts != verdicts_.end()) {
-    api::Landings& landings = *status.mutable_landings();
-    landings.set_better(std::ranges::count(verdicts->second, true, &Verdict::good));
-    landings.set_no_better(std::ranges::count(verdicts->second, false, &Verdict::good));
-    landings.set_time(FormatDeadline(verdicts->second.back().time));
-  }
-  for (const auto& [plugin, rest] : rests_) {
-    if (plugin.first != policy || status.rests_size() == kMaxSavedRests) continue;
-    api::Rest& saved = *status.add_rests();
-    saved.set_plugin(plugin.second);
-    saved.set_rests(rest.count);
-    saved.set_until(FormatDeadline(rest.until));
-  }
-
+  landings_.Save(policy, status);
   std::vector<const Record*> kept;
   for (const auto& [uid, record] : records_) {
     if ((record.strikes > 0 || record.refusals > 0) && record.policy == policy) kept.push_back(&record);
@@ -280,14 +219,7 @@ void History::Save(const std::string& policy, api::PolicyStatus& status) const {
 }
 
 void History::Restore(const std::string& policy, const api::PolicyStatus& status, absl::Time now) {
-  const api::Landings& landings = status.landings();
-  for (const bool good : {false, true}) {
-    const int count = std::clamp<int>(good ? landings.better() : landings.no_better(), 0, kVerdictsKept);
-    for (int i = 0; i < count; ++i) AddVerdict(policy, good, std::min(ParseStamp(landings.time()), now));
-  }
-  for (const api::Rest& saved : status.rests()) {
-    rests_[{policy, saved.plugin()}] = {std::clamp(saved.rests(), 0, kMaxDoublings), ParseStamp(saved.until())};
-  }
+  landings_.Restore(policy, status, now);
   for (const api::Backoff& saved : status.backoffs()) {
     Record record{.workload = ParseWorkload(saved.workload(), saved.uid()), .policy = policy};
     record.strikes = std::clamp(saved.misses(), 0, kMaxDoublings);

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,11 +8,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "internal/budget/ledger.h"
+#include "internal/eviction/back_off.h"
+#include "internal/eviction/landings.h"
 #include "internal/eviction/move.h"
-
-namespace evenkeel::api {
-class PolicyStatus;
-}
 
 namespace evenkeel::eviction {
 
@@ -28,9 +24,6 @@ enum class Setback : uint8_t { kReturned, kPending, kFailed, kContested, kRefuse
 // whatever keeps a workload in need of moves, they become ever rarer.
 class History {
  public:
-  static constexpr absl::Duration kFirstBackOff = absl::Minutes(2);
-  static constexpr absl::Duration kMemory = absl::Hours(24);
-
   // Whether a move that mends may begin. If not, the workload now backs off as contested.
   bool Admit(const Move& move, int replicas, absl::Time now);
   // Whether a pod that serves nothing may be restarted. Its replacement may well be due at once, so pods that are newer
@@ -54,14 +47,11 @@ class History {
   void ForgetLandings(const std::string& policy);
   void Expire(absl::Time now);
 
+  const Landings& landings() const { return landings_; }
   void FillLedger(budget::Ledger& ledger, absl::Time now) const;
-  // Whether so many replacements land no better that the scheduler is probably not what the policy says.
-  bool SchedulerMismatch(const std::string& policy) const;
-  // Whether the mismatch holds back the move's plugin for now.
-  bool Rests(const Move& move, absl::Time now) const;
   // The workloads that are backing off as contested, sorted.
   std::vector<std::string> Contested(const std::string& policy, absl::Time now) const;
-  // When SchedulerMismatch or Contested may next change by itself.
+  // When that, or a scheduler mismatch, may next change by itself.
   absl::Time NextChange(absl::Time now) const;
 
   void Save(const std::string& policy, api::PolicyStatus& status) const;
@@ -93,28 +83,16 @@ class History {
     model::Symbol workload_uid;
     absl::Time until;
   };
-  struct Verdict {
-    absl::Time time;
-    bool good = false;
-  };
-
-  struct Rest {
-    int count = 0;
-    absl::Time until = absl::InfinitePast();
-  };
 
   // Whether the plugin has missed with several workloads while there is a mismatch.
   bool Doubts(const budget::PluginKey& plugin) const;
   Record& RecordOf(const Move& move, absl::Time now);
   std::optional<std::string> Contest(Record& record, const Move& move, int replicas) const;
   static void Strike(Record& record, Setback setback, const std::string& message, absl::Time now);
-  void AddVerdict(const std::string& policy, bool good, absl::Time now);
 
-  absl::flat_hash_map<model::Symbol, Record> records_;   // By the workload's UID.
-  absl::flat_hash_map<std::string, Watched> watched_;    // By the replacement's UID.
-  std::map<std::string, std::deque<Verdict>> verdicts_;  // The latest, by policy.
-  std::map<budget::PluginKey, Rest> rests_;
-  std::map<budget::PluginKey, absl::flat_hash_map<model::Symbol, absl::Time>> receivers_;  // Nodes, and until when.
+  absl::flat_hash_map<model::Symbol, Record> records_;  // By the workload's UID.
+  absl::flat_hash_map<std::string, Watched> watched_;   // By the replacement's UID.
+  Landings landings_;
   uint64_t node_changes_ = 0;
 };
 

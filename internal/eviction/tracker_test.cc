@@ -78,14 +78,14 @@ TEST_F(Tracking, EachMissDoublesTheBackOffAcrossRestarts) {
     Pass(BackOff());
   }
   EXPECT_EQ(std::ranges::count(outcomes_, Outcome::kReturned), 4);
-  EXPECT_TRUE(tracker_->history().SchedulerMismatch("default"));
+  EXPECT_TRUE(tracker_->history().landings().SchedulerMismatch("default"));
   tracker_->history().ForgetLandings("default");
-  EXPECT_FALSE(tracker_->history().SchedulerMismatch("default"));
+  EXPECT_FALSE(tracker_->history().landings().SchedulerMismatch("default"));
 }
 
 TEST_F(Tracking, StrikesAreForgottenAfterAQuietDay) {
   Cycle("web-0", "n1");
-  Pass(History::kMemory + Minutes(2));
+  Pass(kMemory + Minutes(2));
   Evict("web-0");
   Create("web-0", "n1");
   EXPECT_EQ(BackOff(), Minutes(2));
@@ -274,7 +274,7 @@ TEST_F(Tracking, ARestartMakesNoMismatchOfScatteredMisses) {
     ASSERT_TRUE(Cycle(absl::StrCat("w", i, "-0"), i < 5 ? "n2" : "n1"));
   }
   Restart(Saved());
-  EXPECT_FALSE(tracker_->history().SchedulerMismatch("default"));
+  EXPECT_FALSE(tracker_->history().landings().SchedulerMismatch("default"));
 }
 
 TEST_F(Tracking, RestartsThatDoNotHelpSlowDown) {
