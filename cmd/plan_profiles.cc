@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cmd/console.h"
-#include "controllers/window.h"
+#include "controllers/resources.h"
 #include "internal/codec/codec.h"
 #include "internal/convert/convert.h"
 #include "internal/kube/status_macros.h"
@@ -15,7 +15,8 @@ namespace {
 
 template <typename Resource>
 using ByName = std::map<std::string, absl::StatusOr<Resource>>;
-using CompiledPolicies = std::map<std::string, absl::StatusOr<std::shared_ptr<const framework::Policy>>>;
+using CompiledPolicies =
+    std::map<std::string, absl::StatusOr<std::pair<std::shared_ptr<const framework::Policy>, controllers::Windows>>>;
 
 // Later files win, as with kubectl apply.
 template <typename Resource>
@@ -58,7 +59,7 @@ absl::StatusOr<std::shared_ptr<const framework::Profile>> Compile(
   const auto policy = policies.find(name);
   if (policy == policies.end()) return absl::NotFoundError("there is no DeschedulingPolicy " + name);
   KUBE_RETURN_IF_ERROR(kube::Annotate(policy->second.status(), "policy " + name));
-  return framework::CompileProfile(*resource, *policy->second, registry);
+  return framework::CompileProfile(*resource, policy->second->first, registry);
 }
 
 absl::StatusOr<ProfileSet> Assemble(const ByName<api::DeschedulingPolicy>& policies,
@@ -68,8 +69,7 @@ absl::StatusOr<ProfileSet> Assemble(const ByName<api::DeschedulingPolicy>& polic
   ProfileSet set;
   CompiledPolicies compiled;
   for (const auto& [name, policy] : policies) {
-    const absl::Status valid = policy.ok() ? controllers::Windows::Parse(policy->spec()).status() : policy.status();
-    compiled.emplace(name, valid.ok() ? framework::CompilePolicy(*policy) : valid);
+    compiled.emplace(name, policy.ok() ? controllers::CompileWithWindows(*policy) : policy.status());
     if (policy.ok()) set.policies.push_back(*policy);
   }
   for (const auto& [name, stored] : profiles) {

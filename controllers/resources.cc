@@ -33,8 +33,7 @@ absl::StatusOr<std::shared_ptr<const Resource>> ReadResource(const json& object)
 
 absl::Status FillPolicy(const json& object, PolicyEntry& entry) {
   KUBE_ASSIGN_OR_RETURN(const auto resource, ReadResource<api::DeschedulingPolicy>(object));
-  KUBE_ASSIGN_OR_RETURN(entry.policy, framework::CompilePolicy(*resource));
-  KUBE_ASSIGN_OR_RETURN(entry.windows, Windows::Parse(resource->spec()));
+  KUBE_ASSIGN_OR_RETURN(std::tie(entry.policy, entry.windows), CompileWithWindows(*resource));
   return absl::OkStatus();
 }
 
@@ -53,6 +52,13 @@ std::optional<std::string> Describe(const std::map<std::string, Entry>& entries,
 }
 
 }  // namespace
+
+absl::StatusOr<std::pair<std::shared_ptr<const framework::Policy>, Windows>> CompileWithWindows(
+    const api::DeschedulingPolicy& resource) {
+  KUBE_ASSIGN_OR_RETURN(auto policy, framework::CompilePolicy(resource));
+  KUBE_ASSIGN_OR_RETURN(Windows windows, Windows::Parse(resource.spec()));
+  return std::pair(std::move(policy), std::move(windows));
+}
 
 Edition Edition::Of(const json& object) {
   Edition edition;

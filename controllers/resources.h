@@ -5,6 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "controllers/window.h"
@@ -22,6 +23,10 @@ struct Edition {
   static Edition Of(const nlohmann::json& object);
   bool operator==(const Edition&) const = default;
 };
+
+// A policy is valid if both its parts are.
+absl::StatusOr<std::pair<std::shared_ptr<const framework::Policy>, Windows>> CompileWithWindows(
+    const api::DeschedulingPolicy& resource);
 
 struct PolicyEntry {
   Edition edition;
