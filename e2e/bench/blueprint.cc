@@ -5,7 +5,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "e2e/harness/dice.h"
+#include "internal/testing/dice.h"
 
 namespace evenkeel::bench {
 namespace {
@@ -132,7 +132,7 @@ class Draftsman {
     }
   }
 
-  e2e::Dice dice_;
+  testing::Dice dice_;
   Blueprint blueprint_;
   std::array<std::vector<int>, kZones> by_zone_;
   std::vector<Amount> used_;

@@ -15,6 +15,7 @@
 #include "internal/kube/snapshot.h"
 #include "internal/placement/scheduler.h"
 #include "internal/plugins/builtin.h"
+#include "internal/testing/setting.h"
 
 namespace evenkeel::bench {
 namespace {
@@ -40,12 +41,7 @@ T Must(absl::StatusOr<T> value) {
   return *std::move(value);
 }
 
-std::string Setting(const char* name, const char* otherwise) {
-  const std::string value = kube::ProcessEnvironment(name);
-  return value.empty() ? otherwise : value;
-}
-
-uint64_t Seed() { return std::stoull(Setting("SEED", "1")); }
+uint64_t Seed() { return testing::Setting("SEED", 1); }
 
 struct Loaded {
   Blueprint blueprint;
@@ -166,7 +162,7 @@ void Add(const std::string& name, Case run, Arguments... arguments) {
 void AddCases() {
   Add("decode/protobuf", DecodeCase, kube::Encoding::kProtobuf);
   Add("decode/json", DecodeCase, kube::Encoding::kJson);
-  const std::vector<std::string> sizes = absl::StrSplit(Setting("SIZES", "500,5000"), ',');
+  const std::vector<std::string> sizes = absl::StrSplit(testing::Setting("SIZES", "500,5000"), ',');
   for (const Shape& shape : Shapes()) {
     for (const std::string& size : sizes) {
       const int nodes = std::stoi(size);

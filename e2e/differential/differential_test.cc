@@ -11,9 +11,9 @@
 #include "absl/time/clock.h"
 #include "e2e/differential/random_objects.h"
 #include "e2e/harness/scenario.h"
-#include "internal/kube/config.h"
 #include "internal/kube/snapshot.h"
 #include "internal/placement/scheduler.h"
+#include "internal/testing/setting.h"
 
 namespace evenkeel::e2e {
 namespace {
@@ -21,11 +21,6 @@ namespace {
 constexpr int kPodsPerCluster = 50;
 // Informers of different kinds keep no order among themselves.
 constexpr absl::Duration kInformerLag = absl::Milliseconds(60);
-
-int Setting(const char* name, int otherwise) {
-  const std::string value = kube::ProcessEnvironment(name);
-  return value.empty() ? otherwise : std::stoi(value);
-}
 
 std::string CollectionOf(const Json& object) {
   const std::string version = object.at("apiVersion");
@@ -188,7 +183,7 @@ class Mirror {
     agreement_.bound += node.empty() ? 0 : 1;
     if (node.empty() ? !predicted.empty() : !predicted.contains(node)) {
       ++(node.empty() || predicted.empty() ? agreement_.wrong_verdicts : agreement_.wrong_nodes);
-      std::cout << "We predicted " << testing::PrintToString(predicted) << " for " << path
+      std::cout << "We predicted " << ::testing::PrintToString(predicted) << " for " << path
                 << ", and the scheduler said " << node << Condition(pod, "PodScheduled").value("message", "") << "\n"
                 << objects.back() << "\n";
     }
@@ -206,7 +201,7 @@ class Mirror {
   }
 
   Api& api_;
-  Dice dice_;
+  testing::Dice dice_;
   RandomObjects random_;
   const placement::SchedulerConfig config_;
   Agreement& agreement_;
@@ -231,11 +226,11 @@ TEST(Differential, TheModelAgreesWithTheScheduler) {
 )"));
 
   Agreement agreement;
-  const int rounds = Setting("EVENKEEL_PLACEMENTS", 300) / kPodsPerCluster;
+  const int rounds = testing::Setting("EVENKEEL_PLACEMENTS", 300) / kPodsPerCluster;
   for (int round = 0; round < rounds; ++round) {
     const bool most_allocated = round >= rounds * 3 / 4;
     if (most_allocated) plane.ConfigureScheduler(ScenarioControlPlane(Yaml("scoring: MostAllocated")).scheduler_config);
-    Mirror(plane.api(), round, Setting("EVENKEEL_SEED", 1) * 100'000 + round, most_allocated, agreement).Run();
+    Mirror(plane.api(), round, testing::Setting("EVENKEEL_SEED", 1) * 100'000 + round, most_allocated, agreement).Run();
   }
 
   std::cout << agreement.placements << " placements (" << agreement.beside_nominated << " beside a nominated pod), "
@@ -247,7 +242,7 @@ TEST(Differential, TheModelAgreesWithTheScheduler) {
   EXPECT_LT(agreement.predicted_nodes, agreement.feasible_nodes / 2);
   EXPECT_EQ(agreement.refusals.size(), static_cast<size_t>(placement::Filter::kOthersAntiAffinity) + 1)
       << "some filter never refused a node";
-  EXPECT_THAT(agreement.decisive, testing::Each(testing::Pair(testing::_, testing::Gt(0))));
+  EXPECT_THAT(agreement.decisive, ::testing::Each(::testing::Pair(::testing::_, ::testing::Gt(0))));
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "e2e/harness/dice.h"
 #include "e2e/harness/support.h"
+#include "internal/testing/dice.h"
 
 namespace evenkeel::e2e {
 
@@ -39,7 +39,7 @@ class RandomObjects {
   std::string AnyApp();
   std::string AnyZone();
 
-  Dice dice_;
+  testing::Dice dice_;
   const std::string prefix_;
   std::vector<std::string> node_names_;
   int pods_ = 0;

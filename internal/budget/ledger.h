@@ -23,6 +23,7 @@ struct OpenMove {
   std::string replacement_name;  // Empty until the replacement is seen.
   bool expects_replacement = true;
   bool expects_pending = false;
+  bool operator==(const OpenMove&) const = default;
 };
 
 // An eviction that the sliding limits still count.
@@ -33,12 +34,14 @@ struct RecentEviction {
   model::Symbol ns;
   model::Symbol node;
   int32_t count = 1;  // Alike evictions may be kept as one entry, with the latest time.
+  bool operator==(const RecentEviction&) const = default;
 };
 
 struct BackOff {
   absl::Time until;
   Cause cause = Cause::kBackOff;  // Or kContested.
   std::string message;
+  bool operator==(const BackOff&) const = default;
 };
 
 // A policy's name and a plugin's.
@@ -49,6 +52,7 @@ using PluginKey = std::pair<std::string, std::string>;
 struct Doubt {
   BackOff rest;
   int32_t other_open_moves = 0;
+  bool operator==(const Doubt&) const = default;
 };
 
 // What we have done that the cluster's state does not show, across all policies.
@@ -61,6 +65,7 @@ struct Ledger {
   std::map<PluginKey, std::vector<model::Symbol>> receivers;
   // Replacements that we knowingly left Pending and that still are, though their moves have closed.
   int32_t left_pending = 0;
+  bool operator==(const Ledger&) const = default;
 };
 
 }  // namespace evenkeel::budget

@@ -37,39 +37,31 @@ model::Changes ChangesThatLift(budget::Cause cause) {
 
 }  // namespace
 
-bool BlockedList::Has(const Seat& seat, const model::Workload& workload, budget::Cause cause) const {
-  return places_.contains({seat.stage, workload.uid, cause});
-}
-
-void BlockedList::Add(const Seat& seat, const model::Workload& workload, const model::Pod& pod, budget::Refusal refusal,
-                      int pods) {
+void BlockedList::Add(const model::Workload& workload, model::Pods tried, budget::Refusal refusal, int pods) {
   WakeAt(refusal.lifts_at);
-  Totals& totals = totals_[seat.run];
-  totals.pods += pods;
-  totals.waits_for |= ChangesThatLift(refusal.cause);
+  pods_ += pods;
+  waits_for_ |= ChangesThatLift(refusal.cause);
 
-  const auto key = std::tuple(seat.stage, workload.uid, refusal.cause);
+  const auto key = std::pair(workload.uid, refusal.cause);
   if (const auto place = places_.find(key); place != places_.end()) {
-    blocked_[place->second].second.pods += pods;
-  } else if (blocked_.size() < Plan::kMaxBlocked) {
-    places_[key] = blocked_.size();
-    blocked_.emplace_back(seat.run, Blocked{&seat.profile(), seat.stage, workload, refusal.cause,
-                                            std::move(refusal.message), pod.name, pods});
+    entries_[place->second].blocked.pods += pods;
+  } else if (entries_.size() < Plan::kMaxBlocked) {
+    places_[key] = entries_.size();
+    entries_.push_back({{&seat_->profile(), seat_->stage, workload, refusal.cause, std::move(refusal.message),
+                         tried.back()->name, pods},
+                        {tried.begin(), tried.end()}});
   }
 }
 
 void BlockedList::AddTo(Plan& plan, bool enforcing) && {
   plan.wake_at = std::min(plan.wake_at, wake_at_);
-  for (auto& [run, blocked] : blocked_) {
-    if (run->enforcing == enforcing && plan.blocked.size() < Plan::kMaxBlocked)
-      plan.blocked.push_back(std::move(blocked));
+  if (seat_->run->enforcing != enforcing) return;
+  for (Entry& entry : entries_) {
+    if (plan.blocked.size() < Plan::kMaxBlocked) plan.blocked.push_back(std::move(entry.blocked));
   }
-  for (const auto& [run, totals] : totals_) {
-    if (run->enforcing != enforcing) continue;
-    ProfileResult& result = ResultOf(plan, *run->profile);
-    result.blocked_pods = totals.pods;
-    result.waits_for |= totals.waits_for;
-  }
+  ProfileResult& result = ResultOf(plan, seat_->profile());
+  result.blocked_pods += pods_;
+  result.waits_for |= waits_for_;
 }
 
 ProfileResult& ResultOf(Plan& plan, const Profile& profile) {

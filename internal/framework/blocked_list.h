@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -8,26 +8,31 @@
 
 namespace evenkeel::framework {
 
-// What one round of planning could not move, and what may change that.
+// What one turn of one stage could not move, and what may change that.
 class BlockedList {
  public:
-  bool Has(const Seat& seat, const model::Workload& workload, budget::Cause cause) const;
-  void Add(const Seat& seat, const model::Workload& workload, const model::Pod& pod, budget::Refusal refusal, int pods);
+  struct Entry {
+    Blocked blocked;
+    std::vector<const model::Pod*> tried;  // Moving these in turn, on the planner's board, ends in that refusal.
+  };
+
+  explicit BlockedList(const Seat& seat) : seat_(&seat) {}
+
+  // The last pod in `tried` is the one that was refused.
+  void Add(const model::Workload& workload, model::Pods tried, budget::Refusal refusal, int pods);
   void WakeAt(absl::Time time) { wake_at_ = std::min(wake_at_, time); }
   absl::Time wake_at() const { return wake_at_; }
+  std::vector<Entry>& entries() { return entries_; }
 
-  // Adds what concerns the enforcing profiles, or the others, to a plan that has a result for every profile.
+  // Adds to a plan that has a result for every profile, if the stage's profile is, or is not, enforcing as stated.
   void AddTo(Plan& plan, bool enforcing) &&;
 
  private:
-  struct Totals {
-    int pods = 0;
-    model::Changes waits_for;
-  };
-
-  std::vector<std::pair<const ProfileRun*, Blocked>> blocked_;
-  absl::flat_hash_map<std::tuple<const Stage*, model::Symbol, budget::Cause>, size_t> places_;
-  absl::flat_hash_map<const ProfileRun*, Totals> totals_;
+  const Seat* seat_;
+  std::vector<Entry> entries_;
+  absl::flat_hash_map<std::pair<model::Symbol, budget::Cause>, size_t> places_;  // By the workload's UID too.
+  int pods_ = 0;
+  model::Changes waits_for_;
   absl::Time wake_at_ = absl::InfiniteFuture();
 };
 

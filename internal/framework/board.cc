@@ -43,13 +43,10 @@ class Board::Trial {
     }
     if (seat_.kind() == PluginKind::kRestart) return std::nullopt;
 
-    const bool has_cost = seat_.stage->traits.has_cost;
     for (const NodeIndex node : landings) {
-      if ((!has_cost && node == victim_.node) || !board_.inspection(index_).Welcomes(victim_, node)) {
-        return Say(node, "is no better");
-      }
+      if (Unwelcome(node)) return Say(node, "is no better");
     }
-    if (has_cost) {
+    if (seat_.stage->traits.has_cost) {
       if (const auto node = FirstRise(index_, landings, -1)) return Say(*node, "is no better");
     }
     for (size_t earlier = 0; earlier < index_; ++earlier) {
@@ -61,6 +58,13 @@ class Board::Trial {
       }
     }
     return std::nullopt;
+  }
+
+  // The part of that which is quick to ask of one landing.
+  bool Unwelcome(NodeIndex node) const {
+    if (seat_.kind() == PluginKind::kRestart) return false;
+    return (!seat_.stage->traits.has_cost && node == victim_.node) ||
+           !board_.inspection(index_).Welcomes(victim_, node);
   }
 
  private:
@@ -136,7 +140,6 @@ placement::Scheduler& Board::scheduler(const Policy& policy) {
 
 void Board::Inspect() {
   const Observations& observations = input_.observations;
-  inspections_.clear();
   for (const Seat& seat : seats_) {
     Survey survey{what_if_, input_.now, seat.policy().nodes};
     if (const std::optional<LoadQuery>& query = seat.stage->traits.load) {
@@ -151,22 +154,29 @@ void Board::Inspect() {
 }
 
 Pod Board::ReplacementOf(const Pod& pod) {
-  if (last_victim_ == nullptr || last_victim_->owner != pod.owner || last_victim_->spec != pod.spec ||
-      last_victim_->labels != pod.labels || last_victim_->hints != pod.hints || last_victim_->ns != pod.ns) {
-    last_replacement_ = model::ReplacementFor(input_.cluster, pod);
-    last_replacement_.created = last_replacement_.started = {absl::ToUnixSeconds(input_.now)};
-    last_replacement_.phase = model::Phase::kRunning;
-    last_replacement_.ready = true;
+  const auto [known, added] = templates_.try_emplace(pod);
+  if (added) {
+    Pod first = model::ReplacementFor(input_.cluster, pod);
+    known->second = {std::move(first.labels), std::move(first.spec)};
   }
-  last_victim_ = &pod;
+  const model::Timestamp now{absl::ToUnixSeconds(input_.now)};
   // It goes by its victim's name, so that plans can be ordered, and measured load and vetoes carry over.
-  Pod replacement = last_replacement_;
-  replacement.name = pod.name;
-  replacement.uid = pod.uid;
-  return replacement;
+  return {.ns = pod.ns,
+          .name = pod.name,
+          .uid = pod.uid,
+          .labels = known->second.first,
+          .owner = pod.owner,
+          .hints = pod.hints,
+          .spec = known->second.second,
+          .created = now,
+          .started = now,
+          .phase = model::Phase::kRunning,
+          .qos = pod.qos,
+          .ready = true,
+          .hypothetical = true};
 }
 
-std::variant<Forecast, Refusal> Board::Foresee(size_t index, const Pod& pod, absl::FunctionRef<bool(Cause)> in_detail) {
+std::variant<Forecast, Refusal> Board::Foresee(size_t index, const Pod& pod, bool in_detail) {
   const Seat& seat = seats_[index];
   const Succession succession = SuccessionOf(input_.cluster, seat, pod);
   if (succession == Succession::kUnfollowed) return Forecast{Expectation::kAnyFate};
@@ -193,7 +203,7 @@ std::variant<Forecast, Refusal> Board::Foresee(size_t index, const Pod& pod, abs
     return prediction;
   };
   const auto refuse = [&](Cause cause, std::string message) {
-    if (!in_detail(cause)) return Refusal{cause, std::move(message)};
+    if (!in_detail) return Refusal{cause, std::move(message)};
     pending_->TakeRoomOf(pod);
     std::vector<placement::Verdict> verdicts;
     for (placement::NodeReport& report : model.Report(forecast.replacement)) {
@@ -203,8 +213,11 @@ std::variant<Forecast, Refusal> Board::Foresee(size_t index, const Pod& pod, abs
     return Refusal{cause, std::move(message)};
   };
 
-  const placement::Prediction once_gone =
-      predict(Presence::kAbsent, [&] { return model.Predict(forecast.replacement); });
+  const placement::Prediction once_gone = predict(Presence::kAbsent, [&] {
+    // One bad landing decides. The plugin is asked only while the queue has left the cluster as it will judge it.
+    return model.PredictUntil(forecast.replacement,
+                              [&](NodeIndex node) { return !in_detail && !queue_moved && trial.Unwelcome(node); });
+  });
   if (auto fault = trial.Fault(once_gone.landings)) return refuse(Cause::kNoGain, *std::move(fault));
   if (once_gone.landings.empty() && seat.stage->node_fit)
     return refuse(Cause::kNoPlace, "no node would take its replacement");

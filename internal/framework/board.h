@@ -31,13 +31,10 @@ class Board {
   placement::WhatIf& what_if() { return what_if_; }
   placement::Scheduler& scheduler(const Policy& policy);
   Inspection& inspection(size_t seat) { return *inspections_[seat]; }
-  // Starts every stage's inspection afresh.
-  void Inspect();
 
   // Whether the stage's move of this pod is good wherever the replacement may land, both while the pod is terminating
   // and once it is gone. Leaves the board as it was. A refusal lists what other nodes say only if `in_detail`.
-  std::variant<Forecast, budget::Refusal> Foresee(size_t seat, const model::Pod& pod,
-                                                  absl::FunctionRef<bool(budget::Cause)> in_detail);
+  std::variant<Forecast, budget::Refusal> Foresee(size_t seat, const model::Pod& pod, bool in_detail);
   // Makes the move. Returns the placed replacement, if there is one.
   const model::Pod* Apply(size_t seat, const model::Pod& pod, const Forecast& forecast);
 
@@ -60,6 +57,7 @@ class Board {
 
   void PlayOpenMoves();
   void RecallReceivers();
+  void Inspect();
   model::Pod ReplacementOf(const model::Pod& pod);
 
   const PassInput& input_;
@@ -71,9 +69,8 @@ class Board {
   std::vector<std::unique_ptr<Inspection>> inspections_;
   std::vector<Unbound> unbound_;
   std::vector<std::vector<bool>> receivers_;  // By seat. A rollback leaves them.
-  // Replicas are tried one after another, and have the same replacement.
-  const model::Pod* last_victim_ = nullptr;
-  model::Pod last_replacement_;
+  // The labels and spec of replacements, by victim.
+  model::ByCohort<std::pair<model::Labels, model::Interned<model::PodSpec>>> templates_;
 };
 
 }  // namespace evenkeel::framework

@@ -26,7 +26,7 @@ void PlanFor(const PassInput& input, bool enforcing, Plan& plan) {
                          Change::kNodeTopology};
     plan.moves.push_back(std::move(step.move));
   }
-  std::move(planner.blocked()).AddTo(plan, enforcing);
+  for (BlockedList& blocked : planner.blocked()) std::move(blocked).AddTo(plan, enforcing);
 }
 
 }  // namespace

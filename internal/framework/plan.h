@@ -22,6 +22,7 @@ struct ProfileRun {
   bool enforcing = true;
   // False while balancing waits, as for the settle time. Balance plugins then propose nothing.
   bool balancing = true;
+  bool operator==(const ProfileRun&) const = default;
 };
 
 struct PassInput {

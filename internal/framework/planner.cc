@@ -13,7 +13,7 @@ using model::Pod;
 
 // Costs guarantee convergence, and two rounds nearly always reach it. This bounds the work all the same.
 constexpr int kMostRounds = 12;
-// Asking every node why it refuses a pod is slow, so a round does it for about this many nodes in all.
+// Asking every node why it refuses a pod is slow, so a plan does it for about this many nodes in all.
 constexpr int64_t kNodeDetails = 500'000;
 // In a large cluster, replicas that the scheduler turns down this often in a row are taken to be all alike.
 constexpr int kMostTriesPerOwner = 4;
@@ -21,9 +21,7 @@ constexpr size_t kLargeCluster = 100;
 
 bool IsPlacement(Cause cause) { return cause == Cause::kNoPlace || cause == Cause::kNoGain; }
 
-bool Interchangeable(const Pod& a, const Pod& b) {
-  return a.node == b.node && a.owner == b.owner && a.spec == b.spec && a.labels == b.labels;
-}
+bool Interchangeable(const Pod& a, const Pod& b) { return a.node == b.node && model::SameCohort()(a, b); }
 
 }  // namespace
 
@@ -33,22 +31,52 @@ Planner::Planner(const PassInput& input, absl::Span<const Seat> seats, const Pod
       watched_(watched),
       board_(input, seats, placement::Presence::kAbsent),
       gate_(input, seats, board_.what_if().nodes()),
+      blocked_(seats.begin(), seats.end()),
       opinions_(seats.size()) {
   for (const budget::OpenMove& move : input.ledger.open_moves) taken_.insert(budget::VictimOf(input.cluster, move));
 }
 
 void Planner::Converge() {
-  // A round that moves nothing sees the final state, so its refusals are the ones to report.
+  // A stage takes another turn only if something has moved since its last began. So its last turn sees the final state,
+  // and has the refusals to report.
+  std::vector<std::optional<size_t>> last_turn_at(seats_.size());
+  size_t refreshed_at = 0;
   for (int round = 0; round < kMostRounds; ++round) {
-    const size_t before = steps_.size();
-    blocked_ = {};
-    details_left_ = kNodeDetails;
-    last_round_ = round + 1 == kMostRounds;
-    if (round > 0) board_.Inspect();
     for (current_ = 0; current_ < seats_.size(); ++current_) {
-      if (seat().kind() != PluginKind::kBalance || seat().run->balancing) board_.inspection(current_).Propose(*this);
+      if (seat().kind() == PluginKind::kBalance && !seat().run->balancing) continue;
+      if (std::exchange(last_turn_at[current_], steps_.size()) == steps_.size()) continue;
+      if (std::exchange(refreshed_at, steps_.size()) != steps_.size()) {
+        for (size_t each = 0; each < seats_.size(); ++each) board_.inspection(each).Refresh();
+      }
+      blocked_[current_] = BlockedList(seat());
+      board_.inspection(current_).Propose(*this);
     }
-    if (steps_.size() == before) break;
+  }
+  AddDetails();
+}
+
+void Planner::AddDetails() {
+  detailing_ = true;
+  int64_t details_left = kNodeDetails;
+  const auto no_reason = [](const Pod&) { return std::string(); };
+  for (current_ = 0; current_ < seats_.size(); ++current_) {
+    for (BlockedList::Entry& entry : blocked_[current_].entries()) {
+      if (details_left <= 0 || !IsPlacement(entry.blocked.cause)) continue;
+      details_left -= static_cast<int64_t>(input_.cluster.node_count());
+      Yield();
+      Rehearse([&] {
+        for (const Pod* pod : entry.tried) {
+          // If the rounds ran out, the board has changed since.
+          if (!Eligible(*pod)) return;
+          std::optional<Refusal> refusal = Try(*pod, model::WorkloadOf(input_.cluster, *pod), no_reason, false);
+          if (!refusal) continue;
+          if (pod == entry.tried.back() && refusal->cause == entry.blocked.cause) {
+            entry.blocked.message = std::move(refusal->message);
+          }
+          return;
+        }
+      });
+    }
   }
 }
 
@@ -76,12 +104,7 @@ std::optional<Refusal> Planner::Try(const Pod& pod, const model::Workload& workl
   std::optional<Refusal> over_limit = limited ? gate_.OverLimit(seat(), pod) : std::nullopt;
   if (over_limit) return over_limit;
 
-  auto foreseen = board_.Foresee(current_, pod, [&](Cause cause) {
-    if (&pod == watched_) return true;
-    if (rehearsals_ > 0 || details_left_ <= 0 || blocked_.Has(seat(), workload, cause)) return false;
-    details_left_ -= static_cast<int64_t>(input_.cluster.node_count());
-    return true;
-  });
+  auto foreseen = board_.Foresee(current_, pod, detailing_ || &pod == watched_);
   if (auto* refusal = std::get_if<Refusal>(&foreseen)) return std::move(*refusal);
   const Forecast& forecast = std::get<Forecast>(foreseen);
   if (forecast.expectation == Expectation::kPending) {
@@ -147,10 +170,7 @@ const Pod* Planner::MoveOneOf(absl::Span<const Candidate> candidates, Reason rea
     if (BeyondHorizon(workload)) return nullptr;
 
     std::optional<Refusal> refusal = Try(*pod, workload, reason, true);
-    if (!refusal) {
-      NoteMoved();
-      return pod;
-    }
+    if (!refusal) return pod;
     if (IsPlacement(refusal->cause)) unplaced[pod->owner->uid].push_back(pod);
     failures.push_back({pod, std::move(workload), *std::move(refusal)});
   }
@@ -173,10 +193,10 @@ void Planner::Report(std::vector<Failure> failures, int stuck_pods) {
   const bool all_protected = std::ranges::all_of(failures, is_protected);
   absl::flat_hash_set<model::Symbol> reported;
   for (Failure& failure : failures) {
-    blocked_.WakeAt(failure.refusal.lifts_at);
+    blocked_[current_].WakeAt(failure.refusal.lifts_at);
     if ((is_protected(failure) && !all_protected) || !reported.insert(failure.workload.uid).second) continue;
-    blocked_.Add(seat(), failure.workload, *failure.pod, std::move(failure.refusal),
-                 reported.size() == 1 ? stuck_pods : 1);
+    blocked_[current_].Add(failure.workload, {failure.pod}, std::move(failure.refusal),
+                           reported.size() == 1 ? stuck_pods : 1);
   }
 }
 
@@ -188,10 +208,11 @@ bool Planner::MoveAll(model::Pods pods, Reason reason) {
     eligible.push_back(pod);
     Watch(*pod, Opinion::Verdict::kOtherChosen, reason);
   }
-  for (const Pod* pod : eligible) {
+  for (size_t index = 0; index < eligible.size(); ++index) {
+    const Pod* pod = eligible[index];
     const model::Workload workload = model::WorkloadOf(input_.cluster, *pod);
     // Once begun, the rest of the group waits for later periods. Otherwise a group above a limit could never go.
-    const std::optional<Refusal> refusal = Try(*pod, workload, reason, pod == eligible.front());
+    const std::optional<Refusal> refusal = Try(*pod, workload, reason, index == 0);
     if (!refusal) continue;
     BackTo(start);
     for (const Pod* member : eligible) {
@@ -201,20 +222,14 @@ bool Planner::MoveAll(model::Pods pods, Reason reason) {
         hold.message = "it would move only together with " + pod->Key() + ", for which " + hold.message;
       Watch(*member, Opinion::Verdict::kBlocked, reason, &hold);
     }
-    if (rehearsals_ == 0) blocked_.Add(seat(), workload, *pod, *refusal, 1);
+    if (rehearsals_ == 0) blocked_[current_].Add(workload, {eligible.data(), index + 1}, *refusal, 1);
     return false;
   }
-  if (!eligible.empty()) NoteMoved();
   return !eligible.empty();
 }
 
-// Another round will follow and give the refusals that are reported, so this one's need no details.
-void Planner::NoteMoved() {
-  if (rehearsals_ == 0 && !last_round_) details_left_ = 0;
-}
-
 void Planner::WakeAt(absl::Time time, const Pod& pod) {
-  if (time < blocked_.wake_at() && Eligible(pod)) blocked_.WakeAt(time);
+  if (time < blocked_[current_].wake_at() && Eligible(pod)) blocked_[current_].WakeAt(time);
 }
 
 void Planner::Rehearse(absl::FunctionRef<void()> moves) {

@@ -30,7 +30,8 @@ class Planner final : private Mover {
   void Converge();
 
   std::vector<Step>& steps() { return steps_; }
-  BlockedList& blocked() { return blocked_; }
+  // By seat.
+  std::vector<BlockedList>& blocked() { return blocked_; }
   // By seat; kContent where the stage never named the watched pod.
   const std::vector<Opinion>& opinions() const { return opinions_; }
 
@@ -57,10 +58,11 @@ class Planner final : private Mover {
   bool BeyondHorizon(const model::Workload& workload) const;
   std::optional<budget::Refusal> Try(const model::Pod& pod, const model::Workload& workload, Reason reason,
                                      bool limited);
+  // Has the first refusals say what the other nodes make of the replacement.
+  void AddDetails();
   void Report(std::vector<Failure> failures, int stuck_pods);
   // Notes the stage's opinion if the pod is the watched one.
   void Watch(const model::Pod& pod, Opinion::Verdict verdict, Reason reason, const budget::Refusal* hold = nullptr);
-  void NoteMoved();
   Mark Here() { return {steps_.size(), board_.what_if().Checkpoint()}; }
   void BackTo(Mark mark);
 
@@ -71,10 +73,9 @@ class Planner final : private Mover {
   Gate gate_;
   size_t current_ = 0;
   int rehearsals_ = 0;  // In progress.
-  int64_t details_left_ = 0;
-  bool last_round_ = false;
+  bool detailing_ = false;
   std::vector<Step> steps_;
-  BlockedList blocked_;
+  std::vector<BlockedList> blocked_;
   std::vector<Opinion> opinions_;
   absl::flat_hash_set<const model::Pod*> taken_;
   absl::flat_hash_map<const model::Pod*, const model::Pod*> first_victim_;  // Of each planned replacement.

@@ -2,38 +2,21 @@
 
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <deque>
 #include <iostream>
-#include <random>
 #include <set>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "internal/placement/scheduler.h"
+#include "internal/testing/dice.h"
 #include "internal/testing/planning/planning.h"
+#include "internal/testing/setting.h"
 
 namespace evenkeel::testing {
 namespace {
 
-int SeedCount() {
-  const char* count = std::getenv("EVENKEEL_PROPERTY_SEEDS");
-  return count != nullptr ? std::atoi(count) : 300;
-}
-
-class Dice {
- public:
-  explicit Dice(int seed) : engine_(seed) {}
-  int Between(int low, int high) { return low + static_cast<int>(engine_() % (high - low + 1)); }
-  bool OneIn(int n) { return Between(1, n) == 1; }
-  template <typename T>
-  void Shuffle(std::vector<T>& values) {
-    std::shuffle(values.begin(), values.end(), engine_);
-  }
-
- private:
-  std::mt19937 engine_;
-};
+int SeedCount() { return Setting("EVENKEEL_PROPERTY_SEEDS", 300); }
 
 std::string NodeName(int index) { return absl::StrCat("n", index); }
 
@@ -54,6 +37,8 @@ World RandomWorld(int seed) {
     node.Zone(absl::StrCat(dice.Between(1, 3))).Allocatable(absl::StrCat("cpu=", dice.Between(1, 3) * 4));
     if (dice.OneIn(3)) node.Labels("disk=ssd");
     if (dice.OneIn(7)) node.Taint("retiring");
+    const model::Image image{model::Symbol(absl::StrCat("w", dice.Between(1, 6), ":latest")), 900 << 20};
+    node.Edit([&](model::Node& built) { built.images = model::List<model::Image>({image}); });
   }
   for (int i = dice.Between(2, 6); i > 0; --i) {
     W& workload = world.workloads.emplace_back(absl::StrCat("w", i));
@@ -73,6 +58,7 @@ World RandomWorld(int seed) {
       "{removePodsViolatingTopologySpreadConstraint: {constraints: [DoNotSchedule, ScheduleAnyway]}}",
       "{removeDuplicates: {}}",
       "{lowNodeUtilization: {thresholds: {cpu: 25}, targetThresholds: {cpu: 50}}}",
+      "{lowNodeUtilization: {useDeviationThresholds: true, thresholds: {cpu: 10}, targetThresholds: {cpu: 10}}}",
       "{highNodeUtilization: {thresholds: {cpu: 30}}}",
       "{removePodsViolatingNodeTaints: {}}",
       "{removePodsViolatingNodeAffinity: {nodeAffinityType: [preferredDuringSchedulingIgnoredDuringExecution]}}",
@@ -83,6 +69,19 @@ World RandomWorld(int seed) {
   world.profile = absl::StrCat("pipeline: [", absl::StrJoin(plugins, ","), "]");
   world.policy = dice.OneIn(3) ? "scheduler: {scoring: MostAllocated}" : "{}";
   return world;
+}
+
+std::vector<model::Object> ObjectsOf(const World& world) {
+  std::vector<model::Object> objects;
+  for (const N& node : world.nodes) objects.emplace_back(node.Build());
+  for (const W& workload : world.workloads) std::ranges::move(workload.Build(), std::back_inserter(objects));
+  return objects;
+}
+
+void ExpectEqualPlans(const framework::Plan& a, const framework::Plan& b) {
+  EXPECT_EQ(Moves(a), Moves(b));
+  EXPECT_EQ(Released(a), Released(b));
+  EXPECT_EQ(BlockedText(a), BlockedText(b));
 }
 
 // What the scheduler says of the pod's replacement on a what-if cluster that has seen no planning.
@@ -141,17 +140,36 @@ TEST(PlannerProperties, EqualInputGivesEqualPlansInWhateverOrderItArrives) {
     SCOPED_TRACE(absl::StrCat("seed ", seed));
     const World world = RandomWorld(seed);
     const Pipeline pipeline(world.profile, world.policy);
-    std::vector<model::Object> objects;
-    for (const N& node : world.nodes) objects.emplace_back(node.Build());
-    for (const W& workload : world.workloads) std::ranges::move(workload.Build(), std::back_inserter(objects));
+    std::vector<model::Object> objects = ObjectsOf(world);
     const model::Cluster first = MakeCluster({}, {}, objects);
     Dice(seed).Shuffle(objects);
     const model::Cluster second = MakeCluster({}, {}, objects);
-    const framework::Plan a = pipeline.Plan(first);
-    const framework::Plan b = pipeline.Plan(second);
-    EXPECT_EQ(Moves(a), Moves(b));
-    EXPECT_EQ(Released(a), Released(b));
-    EXPECT_EQ(BlockedText(a), BlockedText(b));
+    ExpectEqualPlans(pipeline.Plan(first), pipeline.Plan(second));
+  }
+}
+
+void Relist(model::Cluster& cluster, const std::vector<model::Kind>& kinds, const std::vector<model::Object>& objects) {
+  for (const model::Kind kind : kinds) cluster.BeginRelist(kind);
+  for (const model::Object& object : objects) cluster.Apply(object);
+  for (const model::Kind kind : kinds) {
+    for (const model::Object& gone : cluster.Unlisted(kind)) cluster.Erase(gone);
+  }
+}
+
+// The model's indexes take in each change, and are never built again.
+TEST(PlannerProperties, AClusterThatHasChangedPlansLikeOneThatIsLoadedAfresh) {
+  using model::Kind;
+  model::Cluster changing;
+  for (int seed = 0; seed < SeedCount(); ++seed) {
+    SCOPED_TRACE(absl::StrCat("seed ", seed));
+    const World world = RandomWorld(seed);
+    const Pipeline pipeline(world.profile, world.policy);
+    const std::vector<model::Object> objects = ObjectsOf(world);
+    // Controllers go first, since the builders give one UID to those of one name, whatever their kinds.
+    Relist(changing, {Kind::kReplicaSet, Kind::kStatefulSet}, {});
+    Relist(changing, {Kind::kNode, Kind::kPod}, objects);
+    const model::Cluster fresh = MakeCluster({}, {}, objects);
+    ExpectEqualPlans(pipeline.Plan(changing), pipeline.Plan(fresh));
   }
 }
 

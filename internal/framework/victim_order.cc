@@ -41,8 +41,7 @@ void VictimOrder::SortNextTier() {
                         pod.hints->deletion_cost, -static_cast<int64_t>(entry.replicas));
     };
     if (rank(a) != rank(b)) return rank(a) < rank(b);
-    if (a.pod->ns != b.pod->ns || a.pod->name != b.pod->name) return model::NameOrder(a.pod, b.pod);
-    return a.pod->node_name < b.pod->node_name;
+    return model::NameOrder(a.pod, b.pod);
   });
 }
 

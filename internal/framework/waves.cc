@@ -107,7 +107,7 @@ void ReleaseFirstWave(absl::Span<const Seat> seats, Board& board, Gate& gate, st
       return false;
     }
     board.what_if().Trim();
-    auto foreseen = board.Foresee(step.seat, pod, [](budget::Cause) { return false; });
+    auto foreseen = board.Foresee(step.seat, pod, /*in_detail=*/false);
     Forecast* forecast = std::get_if<Forecast>(&foreseen);
     if (forecast == nullptr || forecast->expectation != step.move.expectation ||
         sequencer.Contends(seat.policy(), *forecast)) {

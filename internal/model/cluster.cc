@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "absl/container/node_hash_map.h"
+#include "internal/model/erase_unordered.h"
 #include "internal/model/table.h"
 
 namespace evenkeel::model {
@@ -85,6 +86,7 @@ class Cluster::Store {
       Changes changes = Presence(object);
       if constexpr (std::is_same_v<T, Pod>) changes.Add(Change::kPodCreated);
       Link(table.Insert(std::move(object)));
+      ++revision;
       return changes;
     }
     const Changes changes = Difference(*stored, object);
@@ -93,6 +95,7 @@ class Cluster::Store {
       if (!changes.Has(Change::kPodPlacement)) {
         object.node = stored->node;
         *stored = std::move(object);
+        revision += changes.empty() ? 0 : 1;
         return changes;
       }
     } else if (*stored == object) {
@@ -101,6 +104,7 @@ class Cluster::Store {
     Unlink(*stored);
     *stored = std::move(object);
     Link(*stored);
+    ++revision;
     return changes;
   }
 
@@ -113,6 +117,7 @@ class Cluster::Store {
     if constexpr (std::is_same_v<T, Pod>) changes.Add(Change::kPodPlacement);
     Unlink(*stored);
     table.Erase(Table<T>::KeyOf(object));
+    ++revision;
     return changes;
   }
 
@@ -156,10 +161,12 @@ class Cluster::Store {
     return table<T>().Find({Table<T>::kClusterScope, name});
   }
 
+  uint64_t revision = 0;
   std::vector<NodeSlot> slots;
   absl::flat_hash_map<Symbol, NodeIndex> slot_of;
   std::vector<const Pod*> unbound;
-  LabelIndex labels;
+  absl::flat_hash_map<Symbol, absl::InlinedVector<NodeIndex, 4>> nodes_by_image;
+  CohortIndex cohorts;
   TermIndex terms;
   absl::node_hash_map<Symbol, Replicas> replicas;  // By the owner's UID.
   absl::flat_hash_map<Symbol, absl::InlinedVector<const Controller*, 2>> controllers_by_owner;
@@ -199,7 +206,7 @@ class Cluster::Store {
   void Link(Pod& pod) {
     pod.node = pod.node_name.empty() ? kNoNode : ClaimSlot(pod.node_name);
     (pod.bound() ? slots[pod.node].pods : unbound).push_back(&pod);
-    labels.Add(pod);
+    cohorts.Add(pod);
     if (pod.bound() && !pod.finished()) terms.Add(pod);
     if (pod.owner.empty()) return;
     Replicas& group = replicas[pod.owner->uid];
@@ -209,7 +216,7 @@ class Cluster::Store {
   void Unlink(const Pod& pod) {
     EraseUnordered(pod.bound() ? slots[pod.node].pods : unbound, &pod);
     if (pod.bound()) ReleaseSlotIfUnused(pod.node);
-    labels.Remove(pod);
+    cohorts.Remove(pod);
     if (pod.bound() && !pod.finished()) terms.Remove(pod);
     if (pod.owner.empty()) return;
     EraseUnordered(replicas[pod.owner->uid].pods, &pod);
@@ -219,10 +226,19 @@ class Cluster::Store {
   void Link(Node& node) {
     const NodeIndex index = ClaimSlot(node.name);
     slots[index].node = &node;
+    for (const Image& image : node.images) {
+      auto& holders = nodes_by_image[image.name];
+      if (holders.empty() || holders.back() != index) holders.push_back(index);
+    }
   }
   void Unlink(const Node& node) {
     const NodeIndex index = slot_of.at(node.name);
     slots[index].node = nullptr;
+    for (const Image& image : node.images) {
+      auto& holders = nodes_by_image[image.name];
+      EraseUnordered(holders, index);
+      if (holders.empty()) nodes_by_image.erase(image.name);
+    }
     ReleaseSlotIfUnused(index);
   }
 
@@ -271,6 +287,8 @@ Changes Cluster::Erase(const Object& object) {
   return std::visit([&](const auto& typed) { return store_->Erase(typed); }, object);
 }
 
+uint64_t Cluster::revision() const { return store_->revision; }
+
 void Cluster::BeginRelist(Kind kind) {
   store_->WithTable(kind, [](auto& table) { table.BeginRelist(); });
 }
@@ -292,6 +310,12 @@ NodeIndex Cluster::FindNode(const Symbol& name) const {
   return found == store_->slot_of.end() || node(found->second) == nullptr ? kNoNode : found->second;
 }
 
+absl::Span<const NodeIndex> Cluster::NodesWithImage(const Symbol& name) const {
+  const auto found = store_->nodes_by_image.find(name);
+  if (found == store_->nodes_by_image.end()) return {};
+  return found->second;
+}
+
 size_t Cluster::pod_count() const { return store_->table<Pod>().size(); }
 const Pod* Cluster::FindPod(const Symbol& ns, absl::string_view name) const {
   return store_->table<Pod>().Find({ns, name});
@@ -305,10 +329,7 @@ void Cluster::ForEachPod(absl::FunctionRef<void(const Pod&)> visit) const {
 
 Pods Cluster::PodsOn(NodeIndex index) const { return index == kNoNode ? store_->unbound : store_->slots[index].pods; }
 
-void Cluster::ForEachMatch(const Symbol& ns, const Selector& selector,
-                           absl::FunctionRef<void(const Pod&)> visit) const {
-  store_->labels.ForEachMatch(ns, selector, visit);
-}
+const CohortIndex& Cluster::cohorts() const { return store_->cohorts; }
 
 const Replicas* Cluster::FindReplicas(const Symbol& owner_uid) const {
   const auto found = store_->replicas.find(owner_uid);
@@ -345,7 +366,7 @@ Labels Cluster::NamespaceLabels(const Symbol& name) const {
   return found != nullptr ? found->labels : Labels({{Symbol("kubernetes.io/metadata.name"), name}});
 }
 
-std::vector<Symbol> Cluster::PodNamespaces() const { return store_->labels.Namespaces(); }
+std::vector<Symbol> Cluster::PodNamespaces() const { return store_->cohorts.Namespaces(); }
 
 std::vector<const DisruptionBudget*> Cluster::BudgetsOf(const Symbol& ns, const Labels& pod_labels) const {
   std::vector<const DisruptionBudget*> budgets;

@@ -7,8 +7,9 @@
 #include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 #include "internal/model/changes.h"
+#include "internal/model/cohort.h"
 #include "internal/model/objects.h"
-#include "internal/model/pod_index.h"
+#include "internal/model/term_index.h"
 
 namespace evenkeel::model {
 
@@ -45,6 +46,9 @@ class Cluster {
   // Removes the object of the same kind and name, if there is one.
   Changes Erase(const Object& object);
 
+  // Differs whenever anything that we keep has changed.
+  uint64_t revision() const;
+
   // A relist marks and sweeps in place: call BeginRelist, Apply every listed object, then Erase each of Unlisted.
   void BeginRelist(Kind kind);
   std::vector<Object> Unlisted(Kind kind) const;
@@ -54,13 +58,14 @@ class Cluster {
   const Node* node(NodeIndex index) const;
   NodeIndex FindNode(const Symbol& name) const;
   size_t node_count() const;
+  absl::Span<const NodeIndex> NodesWithImage(const Symbol& name) const;
 
   size_t pod_count() const;
   const Pod* FindPod(const Symbol& ns, absl::string_view name) const;
   void ForEachPod(absl::FunctionRef<void(const Pod&)> visit) const;
   // Finished and terminating pods too. kNoNode gives the pods that are not bound.
   Pods PodsOn(NodeIndex index) const;
-  void ForEachMatch(const Symbol& ns, const Selector& selector, absl::FunctionRef<void(const Pod&)> visit) const;
+  const CohortIndex& cohorts() const;
 
   // Null if no pod and no controller has that owner's UID.
   const Replicas* FindReplicas(const Symbol& owner_uid) const;

@@ -40,8 +40,6 @@ class Labels {
   std::vector<Label>::const_iterator begin() const { return labels_.begin(); }
   std::vector<Label>::const_iterator end() const { return labels_.end(); }
   bool empty() const { return labels_.empty(); }
-  // The same for equal labels, for as long as any object holds them.
-  const void* identity() const { return &*labels_; }
   EVENKEEL_INTERNABLE(Labels, labels_)
 
  private:

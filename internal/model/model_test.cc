@@ -84,7 +84,8 @@ TEST(Cluster, KeepsItsIndexesThroughRelabellingAndARelist) {
   Cluster cluster = MakeCluster({N("a")}, {W("web").On("a", 2).On("gone")});
   const auto matches = [&] {
     int count = 0;
-    cluster.ForEachMatch(Symbol("default"), MakeSelector("app=web"), [&](const Pod&) { ++count; });
+    cluster.cohorts().ForEachMatch(Symbol("default"), MakeSelector("app=web"),
+                                   [&](const Cohort& cohort) { count += static_cast<int>(cohort.members.size()); });
     return count;
   };
   EXPECT_EQ(matches(), 3);

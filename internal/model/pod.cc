@@ -65,6 +65,10 @@ void EvictionHints::Read(absl::string_view key, absl::string_view value) {
 
 std::string Pod::Key() const { return absl::StrCat(ns.str(), "/", name); }
 
-bool NameOrder(const Pod* a, const Pod* b) { return a->ns != b->ns ? a->ns < b->ns : a->name < b->name; }
+bool NameOrder(const Pod* a, const Pod* b) {
+  if (a->ns != b->ns) return a->ns < b->ns;
+  const int order = a->name.compare(b->name);
+  return order != 0 ? order < 0 : a->node_name < b->node_name;
+}
 
 }  // namespace evenkeel::model

@@ -26,6 +26,7 @@ class SelectorIndex {
       if (anchor == nullptr || filed < fewest) std::tie(anchor, fewest) = std::pair(&requirement, filed);
     }
     if (anchor == nullptr) return items_[Key{scope, {}, {}}].push_back({selector, item});
+    anchor_keys_[anchor->key] += anchor->values.size();
     for (const Symbol& value : anchor->values) items_[Key{scope, anchor->key, value}].push_back({selector, item});
   }
 
@@ -48,10 +49,12 @@ class SelectorIndex {
       }
     };
     visit_filed({}, {});
-    for (const Label& label : labels) visit_filed(label.first, label.second);
+    for (const Label& label : labels) {
+      if (anchor_keys_.contains(label.first)) visit_filed(label.first, label.second);
+    }
   }
 
-  void Clear() { items_.clear(); }
+  void Clear() { *this = {}; }
 
  private:
   using Key = std::tuple<Symbol, Symbol, Symbol>;
@@ -73,11 +76,15 @@ class SelectorIndex {
   void Unfile(const KeyView& key, const Item& item) {
     const auto found = items_.find(key);
     if (found == items_.end()) return;
-    std::erase_if(found->second, [&](const Entry& entry) { return entry.item == item; });
+    const size_t erased = std::erase_if(found->second, [&](const Entry& entry) { return entry.item == item; });
+    const auto anchor = anchor_keys_.find(std::get<1>(key));
+    if (anchor != anchor_keys_.end() && (anchor->second -= erased) == 0) anchor_keys_.erase(anchor);
     if (found->second.empty()) items_.erase(found);
   }
 
   absl::flat_hash_map<Key, std::vector<Entry>, KeyHash, std::equal_to<>> items_;
+  // How many entries each label key has. The keys are few, and rule out most labels without a slow lookup.
+  absl::flat_hash_map<Symbol, size_t> anchor_keys_;
 };
 
 }  // namespace evenkeel::model

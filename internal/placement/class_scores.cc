@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "absl/container/flat_hash_set.h"
-#include "internal/placement/sample.h"
-
 namespace evenkeel::placement {
 namespace {
 
@@ -42,29 +39,30 @@ void AddPodAffinityScores(const TopologyTerms& terms, Classes& classes) {
 }
 
 // A constraint weighs more the more domains the scored nodes span.
-double SpreadWeight(const TopologyTerms& terms, const Domains& domains, const Classes& classes, size_t sample_size) {
+double SpreadWeight(const TopologyTerms& terms, const Domains& domains, const Classes& classes,
+                    const FeasibleNodes& feasible) {
   const bool by_hostname = domains.key == model::kHostnameLabel;
+  const bool per_node = by_hostname || domains.per_node();
   absl::InlinedVector<DomainId, 32> shared;
-  size_t count = 0;
+  // Counting a class's nodes is slow, so we start from all of them and take away the exceptions.
+  size_t count = per_node ? feasible.count : 0;
   for (const FeasibleClass& group : classes) {
-    if (terms.SpreadIgnores(group.example)) continue;
+    const bool ignored = terms.SpreadIgnores(group.example);
     const DomainId domain = domains.Of(group.example);
-    if (by_hostname || (domains.per_node() && domain != kNoDomain)) {
-      count += group.nodes;
-    } else {
-      shared.push_back(domain);  // The nodes without the label count as one domain.
-    }
+    if (!ignored && (by_hostname || (per_node && domain != kNoDomain))) continue;
+    if (per_node) count -= group.members->CountShared(feasible.members);
+    if (!ignored) shared.push_back(domain);  // The nodes without the label count as one domain.
   }
   std::ranges::sort(shared);
   count += std::unique(shared.begin(), shared.end()) - shared.begin();
-  return std::log(static_cast<double>(std::min(count, sample_size) + 2));
+  return std::log(static_cast<double>(std::min(count, feasible.sample_size) + 2));
 }
 
-void AddSpreadScores(const TopologyTerms& terms, size_t sample_size, Classes& classes) {
+void AddSpreadScores(const TopologyTerms& terms, const FeasibleNodes& feasible, Classes& classes) {
   if (terms.soft_spread().empty()) return;
   absl::InlinedVector<double, 32> sums(classes.size());
   for (const TopologyTerms::SoftSpread& spread : terms.soft_spread()) {
-    const double weight = SpreadWeight(terms, *spread.all_domains, classes, sample_size);
+    const double weight = SpreadWeight(terms, *spread.all_domains, classes, feasible);
     for (size_t i = 0; i < classes.size(); ++i) {
       const NodeIndex node = classes[i].example;
       if (spread.all_domains->Of(node) == kNoDomain) continue;
@@ -91,11 +89,12 @@ void AddSpreadScores(const TopologyTerms& terms, size_t sample_size, Classes& cl
 
 }  // namespace
 
-void AddNormalizedScores(const NodeTable& nodes, const RulesFit& fits, const TopologyTerms& terms, Classes& classes) {
+void AddNormalizedScores(const RulesFit& fits, const TopologyTerms& terms, const FeasibleNodes& feasible,
+                         Classes& classes) {
   if (classes.empty()) return;
   AddRuleScores(fits, classes);
   AddPodAffinityScores(terms, classes);
-  AddSpreadScores(terms, SampleSize(nodes.order().size()), classes);
+  AddSpreadScores(terms, feasible, classes);
 }
 
 }  // namespace evenkeel::placement

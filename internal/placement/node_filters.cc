@@ -136,8 +136,8 @@ void VolumeFilter::FilterLimits(const Attached& wanted, Refuse refuse) {
       if (node != kNoNode) nodes_[node].attachments.push_back(cluster.FindVolume(attachment.volume_name));
     });
   }
-  for (; touches_seen_ < what_if_.touched().size(); ++touches_seen_)
-    nodes_[what_if_.touched()[touches_seen_]].stale = true;
+  what_if_.journal().ForEachChangedSince(seen_, [&](NodeIndex node) { nodes_[node].stale = true; });
+  seen_ = what_if_.journal().version();
 
   for (const NodeIndex node : what_if_.nodes().order()) {
     if (nodes_[node].limits == nullptr) continue;

@@ -41,7 +41,7 @@ class VolumeFilter {
 
   const WhatIf& what_if_;
   std::vector<NodeVolumes> nodes_;  // Filled on first use.
-  size_t touches_seen_ = 0;
+  Journal::Version seen_ = 0;
 };
 
 }  // namespace evenkeel::placement

@@ -42,16 +42,26 @@ NodeFit FitOf(const model::NodeRules& rules, const model::Node& node) {
 }  // namespace
 
 NodeTable::NodeTable(const model::Cluster& cluster)
-    : cluster_(cluster), position_(cluster.node_slots(), kNoNode), settled_(cluster.node_slots()) {
+    : cluster_(cluster),
+      position_(cluster.node_slots(), kNoNode),
+      name_rank_(position_),
+      settled_(cluster.node_slots()) {
+  // Sorting by keys that lie side by side is several times quicker.
+  std::vector<absl::string_view> names(cluster.node_slots());
+  std::vector<int64_t> created(cluster.node_slots());
   for (NodeIndex index = 0; index < cluster.node_slots(); ++index) {
-    if (cluster.node(index) == nullptr) continue;
+    const model::Node* node = cluster.node(index);
+    if (node == nullptr) continue;
     by_name_.push_back(index);
-    settled_[index] = cluster.node(index)->settled();
+    names[index] = node->name.str();
+    created[index] = node->created.seconds;
+    settled_[index] = node->settled();
   }
-  std::ranges::sort(by_name_, [&](NodeIndex a, NodeIndex b) { return cluster.node(a)->name < cluster.node(b)->name; });
+  std::ranges::sort(by_name_, {}, [&](NodeIndex index) { return names[index]; });
+  for (uint32_t rank = 0; rank < by_name_.size(); ++rank) name_rank_[by_name_[rank]] = rank;
 
   order_ = by_name_;
-  std::ranges::stable_sort(order_, {}, [&](NodeIndex index) { return cluster.node(index)->created.seconds; });
+  std::ranges::stable_sort(order_, {}, [&](NodeIndex index) { return created[index]; });
   struct Zone {
     uint32_t rank;
     uint32_t nodes = 0;
@@ -129,25 +139,6 @@ const Domains& NodeTable::DomainsOf(const DomainScope& scope) const {
   }
   if (members > domains->names.size()) domains->sole_node = {};
   return *(domains_[scope] = std::move(domains));
-}
-
-const NodeTable::ImageCopies* NodeTable::FindImage(const Symbol& image) const {
-  if (images_ == nullptr) {
-    images_ = std::make_unique<absl::flat_hash_map<Symbol, ImageCopies>>();
-    for (const NodeIndex index : order_) {
-      for (const model::Image& held : cluster_.node(index)->images) {
-        ImageCopies& copies = (*images_)[held.name];
-        if (copies.nodes.empty()) copies.bytes = std::clamp<int64_t>(held.bytes, 0, int64_t{1} << 40);
-        if (copies.nodes.empty() || copies.nodes.back() != index) copies.nodes.push_back(index);
-      }
-    }
-  }
-  if (images_->empty()) return nullptr;
-  const std::string& name = image.str();
-  const size_t last_mark = name.find_last_of(":/");
-  const bool tagged = last_mark != std::string::npos && name[last_mark] == ':';
-  const auto found = images_->find(tagged ? image : Symbol(name + ":latest"));
-  return found == images_->end() ? nullptr : &found->second;
 }
 
 size_t NodeTable::cached_bytes() const {

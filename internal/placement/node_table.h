@@ -71,6 +71,8 @@ class NodeTable {
   // A node's place in that order.
   uint32_t position(NodeIndex node) const { return position_[node]; }
   const std::vector<NodeIndex>& by_name() const { return by_name_; }
+  // A node's place in that one.
+  uint32_t name_rank(NodeIndex node) const { return name_rank_[node]; }
   bool exists(NodeIndex node) const { return position_[node] != kNoNode; }
   bool settled(NodeIndex node) const { return settled_[node]; }
 
@@ -81,13 +83,6 @@ class NodeTable {
   // Why the rules turn the node down, if they do.
   Verdict RulesVerdict(const model::Interned<model::NodeRules>& rules, NodeIndex node) const;
 
-  struct ImageCopies {
-    int64_t bytes = 0;
-    std::vector<NodeIndex> nodes;
-  };
-  // Null if no node has the image.
-  const ImageCopies* FindImage(const model::Symbol& image) const;
-
   size_t cached_bytes() const;
   void Forget();
 
@@ -96,10 +91,10 @@ class NodeTable {
   std::vector<NodeIndex> order_;
   std::vector<uint32_t> position_;
   std::vector<NodeIndex> by_name_;
+  std::vector<uint32_t> name_rank_;
   std::vector<bool> settled_;
   mutable absl::flat_hash_map<model::Interned<model::NodeRules>, std::unique_ptr<RulesFit>> fits_;
   mutable absl::flat_hash_map<DomainScope, std::unique_ptr<Domains>> domains_;
-  mutable std::unique_ptr<absl::flat_hash_map<model::Symbol, ImageCopies>> images_;
 };
 
 // The nodes over which the scheduler counts one of a pod's spread constraints. `constraints` are all of that pod's.

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_cat.h"
-#include "internal/placement/sample.h"
 #include "internal/placement/scheduler.h"
 #include "internal/testing/builders.h"
 
@@ -150,21 +149,6 @@ TEST(Prediction, AmendedForATerminatingPodEqualsAFreshOne) {
     });
     EXPECT_GT(changed, 0);
   }
-}
-
-TEST(Sample, HasTheSchedulersSize) {
-  EXPECT_EQ(SampleSize(100), 100);
-  EXPECT_EQ(SampleSize(500), 230);
-  EXPECT_EQ(SampleSize(1000), 420);
-  EXPECT_EQ(SampleSize(5000), 500);
-}
-
-TEST(Sample, MayMissTheBestNodesIfTheyAreNeighbours) {
-  std::vector<int16_t> scattered(1000, 1);
-  std::vector<int16_t> together(1000, 1);
-  for (size_t i = 0; i < 10; ++i) scattered[i * 100] = together[i] = 2;
-  for (const uint32_t winner : Winners(scattered, 420)) EXPECT_EQ(scattered[winner], 2);
-  EXPECT_THAT(Winners(together, 420), ::testing::Contains(::testing::Ge(10U)));
 }
 
 }  // namespace

@@ -1,90 +1,130 @@
-#include "internal/placement/sample.h"
+#include "internal/placement/ranking.h"
 
 #include <algorithm>
+#include <array>
 
 namespace evenkeel::placement {
 namespace {
 
-int16_t Highest(std::span<const int16_t> scores) {
-  int16_t highest = 0;
+constexpr size_t kBlock = NodeSet::kBlock;
+
+int16_t HighestOf(std::span<const int16_t> scores) {
+  int16_t highest = -1;
   for (const int16_t score : scores) highest = std::max(highest, score);
   return highest;
 }
 
-// The first index from `start` on whose score matches, or their number. Whole blocks are ruled out in one step.
-template <typename Matches>
-size_t Find(std::span<const int16_t> scores, size_t start, Matches matches) {
-  constexpr size_t kBlock = 32;
-  if (start < scores.size() && matches(scores[start])) return start;
-  for (; start + kBlock <= scores.size(); start += kBlock) {
-    int16_t found = 0;
-#pragma GCC unroll 1  // Unrolled, it is not vectorized.
-    for (size_t i = 0; i < kBlock; ++i) found = static_cast<int16_t>(found | (matches(scores[start + i]) ? -1 : 0));
-    if (found != 0) break;
-  }
-  while (start < scores.size() && !matches(scores[start])) ++start;
-  return start;
-}
-
 }  // namespace
-
-size_t NextNegative(std::span<const int16_t> scores, size_t start) {
-  return Find(scores, start, [](int16_t score) { return score < 0; });
-}
-
-size_t KeepFeasible(std::span<const int16_t> own_scores, const uint32_t* class_of, const int16_t* class_scores,
-                    uint32_t* positions, int16_t* totals) {
-  // Without a branch, since whether a node is feasible is hard to predict.
-  size_t count = 0;
-#pragma GCC unroll 4
-  for (size_t position = 0; position < own_scores.size(); ++position) {
-    const int16_t own = own_scores[position];
-    const int16_t shared = class_scores[class_of[position]];
-    positions[count] = position;
-    totals[count] = static_cast<int16_t>(own + shared);
-    count += (own | shared) >= 0 ? 1 : 0;
-  }
-  return count;
-}
 
 size_t SampleSize(size_t cluster_nodes) {
   const size_t percent = 50 - std::min<size_t>(45, cluster_nodes / 125);
   return std::max<size_t>(100, cluster_nodes * percent / 100);
 }
 
-void AddWhereFeasible(std::span<const int16_t> more, std::span<int16_t> scores) {
-  for (size_t i = 0; i < more.size(); ++i) scores[i] = static_cast<int16_t>(scores[i] + (scores[i] < 0 ? 0 : more[i]));
+Ranking::Ranking(size_t nodes)
+    : sample_size_(SampleSize(nodes)),
+      totals_(NodeSet::Padded(nodes)),
+      highest_(totals_.size() / kBlock),
+      feasible_before_(highest_.size() + 1) {}
+
+void Ranking::Reset(const NodeSet& feasible, Parts parts) {
+  feasible_ = &feasible;
+  parts_ = std::move(parts);
+  std::ranges::fill(highest_, kNotSummed);
+  for (size_t block = 0; block < highest_.size(); ++block) {
+    feasible_before_[block + 1] = feasible_before_[block] + std::popcount(feasible.words()[block]);
+  }
 }
 
-std::vector<uint32_t> Winners(std::span<const int16_t> scores, size_t sample_size) {
-  std::vector<uint32_t> winners;
-  const size_t count = scores.size();
-  if (count <= sample_size) {
-    const int16_t best = Highest(scores);
-    for (uint32_t i = 0; i < count; ++i) {
-      if (scores[i] == best) winners.push_back(i);
+int16_t Ranking::Sum(size_t block) {
+  const size_t first = block * kBlock;
+  const std::span<const int16_t> room = parts_.room(block);
+  // In two loops, since only the second can be vectorized.
+  std::array<int16_t, kBlock> sums;
+  for (size_t i = 0; i < kBlock; ++i) sums[i] = parts_.class_scores[parts_.class_of[first + i]];
+  for (size_t i = 0; i < kBlock; ++i) {
+    sums[i] = static_cast<int16_t>(sums[i] + room[i] + parts_.images[first + i]);
+  }
+  NodeSet::ForEachBit(~parts_.with_room->words()[block], [&](size_t i) { sums[i] = kRefused; });
+  std::ranges::copy(sums, &totals_[first]);
+  return highest_[block] = HighestOf(sums);
+}
+
+int16_t Ranking::ScoreAt(size_t position) {
+  HighestInBlock(position / kBlock);
+  return totals_[position];
+}
+
+int16_t Ranking::Highest(Range range, int16_t least) {
+  if (range.begin > range.end) return Highest({0, range.end}, Highest({range.begin, totals_.size()}, least));
+  if (range.begin == range.end) return least;
+  const size_t first = range.begin / kBlock;
+  const size_t last = (range.end - 1) / kBlock;
+  for (size_t block = first + 1; block < last; ++block) least = std::max(least, HighestInBlock(block));
+  for (const size_t block : {first, last}) {
+    if (HighestInBlock(block) <= least) continue;
+    const size_t begin = std::max(range.begin, block * kBlock);
+    least = std::max(least, HighestOf({&totals_[begin], std::min(range.end, (block + 1) * kBlock) - begin}));
+  }
+  return least;
+}
+
+size_t Ranking::Find(Range range, int16_t score) {
+  if (range.begin > range.end) {
+    const size_t found = Find({range.begin, totals_.size()}, score);
+    return found < totals_.size() ? found : Find({0, range.end}, score);
+  }
+  for (size_t position = range.begin; position < range.end;) {
+    const size_t block = position / kBlock;
+    const size_t stop = std::min(range.end, (block + 1) * kBlock);
+    if (HighestInBlock(block) < score) position = stop;
+    for (; position < stop; ++position) {
+      if (totals_[position] >= score) return position;
     }
+  }
+  return range.end;
+}
+
+size_t Ranking::NthFeasible(size_t n) const {
+  // Feasible nodes tend to be evenly scattered, so this guess is seldom far off.
+  size_t block = n * highest_.size() / feasible_count();
+  while (feasible_before_[block] > n) --block;
+  while (feasible_before_[block + 1] <= n) ++block;
+  // Each gap up to the place pushes it on by one.
+  size_t place = n - feasible_before_[block];
+  for (uint64_t gaps = ~feasible_->words()[block]; static_cast<size_t>(std::countr_zero(gaps)) <= place;
+       gaps &= gaps - 1) {
+    ++place;
+  }
+  return block * kBlock + place;
+}
+
+size_t Ranking::WinnerOfRun(size_t run) {
+  const size_t start = run * feasible_count() / kSamplesTried;
+  const auto at = [&](size_t offset) { return NthFeasible((start + offset) % feasible_count()); };
+  const Range whole{at(0), at(sample_size_)};
+  const int16_t best = Highest(whole, 0);
+  // The scheduler breaks ties at random. Starting the search at a scattered place stands in for that.
+  constexpr size_t kLargePrime = 2'654'435'761;
+  const size_t winner = Find({at((run + 1) * kLargePrime % sample_size_), whole.end}, best);
+  return winner != whole.end ? winner : Find(whole, best);
+}
+
+std::vector<uint32_t> Ranking::Winners(absl::FunctionRef<bool(size_t)> decisive) {
+  std::vector<uint32_t> winners;
+  if (!sampled()) {
+    const size_t end = totals_.size();
+    const int16_t best = Highest({0, end}, 0);
+    for (size_t next = Find({0, end}, best); next < end; next = Find({next + 1, end}, best)) winners.push_back(next);
     return winners;
   }
 
   winners.reserve(kSamplesTried);
   for (size_t run = 0; run < kSamplesTried; ++run) {
-    const size_t start = run * count / kSamplesTried;
-    const size_t before_wrap = std::min(sample_size, count - start);
-    const int16_t best =
-        std::max(Highest(scores.subspan(start, before_wrap)), Highest(scores.first(sample_size - before_wrap)));
-    // The first of the best at this offset into the run or later; past the run's end if there is none.
-    const auto first_best = [&](size_t offset) {
-      const auto is_best = [best](int16_t score) { return score == best; };
-      if (offset < before_wrap) offset = Find(scores.subspan(start, before_wrap), offset, is_best);
-      if (offset < before_wrap) return offset;
-      return before_wrap + Find(scores.first(sample_size - before_wrap), offset - before_wrap, is_best);
-    };
-    // The scheduler breaks ties at random. Starting the search at a scattered place stands in for that.
-    constexpr size_t kLargePrime = 2'654'435'761;
-    size_t offset = first_best((run + 1) * kLargePrime % sample_size);
-    if (offset == sample_size) offset = first_best(0);
-    winners.push_back(static_cast<uint32_t>(offset < before_wrap ? start + offset : offset - before_wrap));
+    const size_t winner = WinnerOfRun(run);
+    if (!winners.empty() && winners.back() == winner) continue;
+    winners.push_back(winner);
+    if (decisive(winner)) break;
   }
   std::ranges::sort(winners);
   winners.erase(std::unique(winners.begin(), winners.end()), winners.end());

@@ -22,10 +22,13 @@ ResourceScores::ResourceScores(const WhatIf& what_if, SchedulerConfig config)
   for (const NodeIndex node : what_if.nodes().order()) allocatable_[node] = what_if.cluster().node(node)->allocatable;
 }
 
+bool ResourceScores::Fits(const model::Demand& demand, NodeIndex node) const {
+  return what_if_.held(node).Shortfall(demand, allocatable_[node], config_.ignored_resources) == nullptr;
+}
+
 int16_t ResourceScores::Score(const model::Demand& demand, NodeIndex node) const {
   const Usage& held = what_if_.held(node);
   const model::Resources& room = allocatable_[node];
-  if (held.Shortfall(demand, room, config_.ignored_resources) != nullptr) return kNoRoom;
 
   // A resource that the node lacks is left out of both scores.
   const bool both = room.cpu > 0 && room.memory > 0;
@@ -46,29 +49,38 @@ int16_t ResourceScores::Score(const model::Demand& demand, NodeIndex node) const
   return static_cast<int16_t>(score);
 }
 
-const std::vector<int16_t>& ResourceScores::For(const model::Interned<model::Demand>& demand) {
-  const std::vector<NodeIndex>& order = what_if_.nodes().order();
-  const std::vector<NodeIndex>& touched = what_if_.touched();
+const NodeSet& ResourceScores::Select(const model::Interned<model::Demand>& demand) {
+  const NodeTable& nodes = what_if_.nodes();
+  const size_t count = nodes.order().size();
   constexpr size_t kMostScores = size_t{4} << 20;
-  if (tables_.size() * order.size() > kMostScores && !tables_.contains(demand)) tables_.clear();
+  if (tables_.size() * count > kMostScores && !tables_.contains(demand)) tables_.clear();
 
-  Table& table = tables_[demand];
-  // Trying a move touches the same few nodes over and over, so only a node's last touch counts.
-  if (table.scores.empty() || touched.size() - table.touches_seen > order.size()) {
-    const bool fresh = table.scores.empty();
-    table.scores.resize(order.size());
-    for (size_t position = 0; position < order.size(); ++position) {
-      const NodeIndex node = order[position];
-      if (fresh || what_if_.touches_through(node) > table.touches_seen) table.scores[position] = Score(*demand, node);
-    }
+  const auto [entry, added] = tables_.try_emplace(demand);
+  selected_ = &*entry;
+  Table& table = entry->second;
+  const auto update = [&, &wanted = *demand](NodeIndex node) {
+    const bool fits = Fits(wanted, node);
+    table.fits.Set(nodes.position(node), fits);
+    table.unscored.Set(nodes.position(node), fits);
+  };
+  if (added) {
+    table = {NodeSet(count), NodeSet(count), std::vector<int16_t>(NodeSet::Padded(count))};
+    std::ranges::for_each(nodes.order(), update);
   } else {
-    for (size_t i = table.touches_seen; i < touched.size(); ++i) {
-      const NodeIndex node = touched[i];
-      if (what_if_.touches_through(node) == i + 1) table.scores[what_if_.nodes().position(node)] = Score(*demand, node);
-    }
+    what_if_.journal().ForEachChangedSince(table.seen, update);
   }
-  table.touches_seen = touched.size();
-  return table.scores;
+  table.seen = what_if_.journal().version();
+  return table.fits;
+}
+
+std::span<const int16_t> ResourceScores::Block(size_t block) {
+  const model::Demand& demand = *selected_->first;
+  Table& table = selected_->second;
+  NodeSet::ForEachBit(table.unscored.TakeWord(block), [&](size_t bit) {
+    const size_t position = block * NodeSet::kBlock + bit;
+    table.scores[position] = Score(demand, what_if_.nodes().order()[position]);
+  });
+  return std::span(table.scores).subspan(block * NodeSet::kBlock, NodeSet::kBlock);
 }
 
 }  // namespace evenkeel::placement

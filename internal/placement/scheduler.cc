@@ -2,19 +2,22 @@
 
 #include <algorithm>
 
-#include "internal/placement/class_scores.h"
-#include "internal/placement/sample.h"
-
 namespace evenkeel::placement {
+namespace {
+
+bool NoneIsDecisive(NodeIndex /*node*/) { return false; }
+
+}  // namespace
 
 Scheduler::Scheduler(const WhatIf& what_if, const SchedulerConfig& config)
     : what_if_(what_if),
       config_(config),
       resources_(what_if, config),
+      images_(what_if),
       volumes_(what_if),
       classes_(what_if),
       feasible_(what_if.nodes().order().size()),
-      scores_(what_if.nodes().order().size()) {}
+      ranking_(what_if.nodes().order().size()) {}
 
 bool Scheduler::HasRoom(const model::Pod& pod, NodeIndex node, const Usage& extra) const {
   Usage usage = what_if_.held(node);
@@ -23,120 +26,91 @@ bool Scheduler::HasRoom(const model::Pod& pod, NodeIndex node, const Usage& extr
          nullptr;
 }
 
-const std::vector<int16_t>& Scheduler::Room(const model::Pod& pod) {
-  const std::vector<int16_t>& by_resources = resources_.For(pod.spec->demand);
-  const std::vector<int16_t>& by_images = ImageScores(pod.spec->containers);
-  if (pod.spec->host_ports.empty() && pod.spec->claims.empty() && by_images.empty()) return by_resources;
-  room_ = by_resources;
-  AddWhereFeasible(by_images, room_);
-  const auto refuse = [&](NodeIndex node, const Verdict&) {
-    room_[what_if_.nodes().position(node)] = ResourceScores::kNoRoom;
-  };
+const NodeSet& Scheduler::NodesWithRoom(const model::Pod& pod) {
+  with_room_ = resources_.Select(pod.spec->demand);
+  const auto refuse = [&](NodeIndex node, const Verdict&) { with_room_.Set(what_if_.nodes().position(node), false); };
   FilterHostPorts(what_if_, pod, refuse);
   volumes_.Run(pod, refuse);
-  return room_;
+  return with_room_;
 }
 
-const std::vector<int16_t>& Scheduler::ImageScores(const model::List<model::Container>& containers) {
-  if (std::exchange(last_containers_, containers) == containers) return image_scores_;
-  image_scores_.clear();
-  constexpr int64_t kMebibyte = int64_t{1} << 20;
-  constexpr int64_t kLeast = 23 * kMebibyte;
-  const int64_t most = 1000 * kMebibyte * static_cast<int64_t>(containers->size());
-
-  // An image counts for less the fewer nodes have it, so that pods do not pile onto those.
-  absl::InlinedVector<std::pair<const NodeTable::ImageCopies*, int64_t>, 4> images;
-  int64_t total = 0;
-  for (const model::Container& container : containers) {
-    const NodeTable::ImageCopies* copies = what_if_.nodes().FindImage(container.image);
-    if (copies == nullptr) continue;
-    const double share = static_cast<double>(copies->nodes.size()) / static_cast<double>(feasible_.size());
-    total += images.emplace_back(copies, static_cast<int64_t>(static_cast<double>(copies->bytes) * share)).second;
+const TopologyTerms& Scheduler::TermsOf(const model::Pod& pod) {
+  constexpr size_t kMostKept = 8192;
+  if (std::exchange(terms_generation_, what_if_.generation()) != what_if_.generation() || terms_.size() > kMostKept) {
+    terms_.clear();
   }
-  const auto score_of = [&](int64_t bytes) {
-    return static_cast<int16_t>(100 * (std::clamp(bytes, kLeast, most) - kLeast) / (most - kLeast));
-  };
-  if (images.empty() || score_of(total) == 0) return image_scores_;
-
-  std::vector<int64_t> bytes(feasible_.size());
-  for (const auto& [copies, weighted_bytes] : images) {
-    for (const NodeIndex node : copies->nodes) bytes[what_if_.nodes().position(node)] += weighted_bytes;
-  }
-  for (const int64_t held : bytes) image_scores_.push_back(held > kLeast ? score_of(held) : int16_t{0});
-  return image_scores_;
+  std::unique_ptr<TopologyTerms>& terms = terms_[pod];
+  if (terms == nullptr) terms = std::make_unique<TopologyTerms>(what_if_, pod, config_);
+  return *terms;
 }
 
 void Scheduler::Evaluate(const model::Pod& pod, const TopologyTerms& terms) {
-  const std::vector<NodeIndex>& order = what_if_.nodes().order();
+  const NodeTable& nodes = what_if_.nodes();
   const bool sees_only_room = !terms.has_inter_pod_terms() && pod.spec->host_ports.empty() && pod.spec->claims.empty();
   amendable_for_ = sees_only_room ? &pod : nullptr;
-  classes_.Classify(pod, terms);
-  const uint32_t* const class_of = classes_.of_position().data();
-  const std::span<const int16_t> room = Room(pod);
-  const size_t node_count = order.size();
+  const Partition& partition = classes_.Classify(pod, terms);
+  const NodeSet& with_room = NodesWithRoom(pod);
+  const RulesFit& fits = nodes.Fit(pod.spec->node_rules);
 
-  std::vector<NodeClasses::Class> with_room = classes_.classes();
-  for (size_t full = NextNegative(room, 0); full < node_count; full = NextNegative(room, full + 1)) {
-    --with_room[class_of[full]].nodes;
+  feasible_.Clear();
+  feasible_classes_.clear();
+  for (const Partition::Class& group : partition.classes()) {
+    const std::optional<size_t> first = group.size == 0 ? std::nullopt : group.members.FirstShared(with_room);
+    if (!first) continue;
+    const NodeIndex example = nodes.order()[*first];
+    if (!fits.of_node[example].passes() || !terms.Check(example).ok()) continue;
+    feasible_classes_.push_back({example, &group.members});
+    feasible_.AddShared(group.members, with_room);
   }
 
-  const RulesFit& fits = what_if_.nodes().Fit(pod.spec->node_rules);
-  std::vector<FeasibleClass> feasible;
-  for (const auto& [nodes, position] : with_room) {
-    const NodeIndex example = nodes > 0 ? order[position] : kNoNode;
-    if (nodes > 0 && fits.of_node[example].passes() && terms.Check(example).ok()) feasible.push_back({example, nodes});
+  class_scores_.assign(partition.classes().size(), kRefused);
+  ranking_.Reset(feasible_, {&with_room, [this](size_t block) { return resources_.Block(block); },
+                             images_.For(pod.spec->containers), partition.of_position(), class_scores_});
+  AddNormalizedScores(fits, terms, {feasible_, ranking_.feasible_count(), SampleSize(nodes.order().size())},
+                      feasible_classes_);
+  for (const FeasibleClass& group : feasible_classes_) {
+    class_scores_[partition.of_position()[nodes.position(group.example)]] = static_cast<int16_t>(group.score);
   }
-  feasible_count_ = 0;
-  if (feasible.empty()) return;
-  AddNormalizedScores(what_if_.nodes(), fits, terms, feasible);
-
-  std::vector<int16_t> class_scores(with_room.size(), -1);
-  for (const FeasibleClass& group : feasible) {
-    class_scores[class_of[what_if_.nodes().position(group.example)]] = static_cast<int16_t>(group.score);
-  }
-  feasible_count_ = KeepFeasible(room, class_of, class_scores.data(), feasible_.data(), scores_.data());
 }
 
-Prediction Scheduler::Predict(const model::Pod& pod) {
-  Evaluate(pod, TopologyTerms(what_if_, pod, config_));
-  return Choose();
+Prediction Scheduler::Predict(const model::Pod& pod) { return PredictUntil(pod, NoneIsDecisive); }
+
+Prediction Scheduler::PredictUntil(const model::Pod& pod, absl::FunctionRef<bool(NodeIndex)> decisive) {
+  Evaluate(pod, TermsOf(pod));
+  return Choose(decisive);
 }
 
 std::optional<Prediction> Scheduler::PredictAgain(const model::Pod& pod, const Prediction& last, NodeIndex node,
                                                   int16_t last_room) {
   const int16_t room = RoomScore(pod, node);
-  if (amendable_for_ != &pod || (room == ResourceScores::kNoRoom) != (last_room == ResourceScores::kNoRoom)) {
-    return std::nullopt;
-  }
-  const auto feasible = std::span(feasible_).first(feasible_count_);
-  const auto index_of = [&](NodeIndex of) -> size_t {
-    return std::ranges::lower_bound(feasible, what_if_.nodes().position(of)) - feasible.begin();
+  if (amendable_for_ != &pod || (room == kRefused) != (last_room == kRefused)) return std::nullopt;
+  const NodeTable& nodes = what_if_.nodes();
+  if (!feasible_.Has(nodes.position(node))) return last;
+  resources_.Select(pod.spec->demand);
+  ranking_.Rescore(nodes.position(node));
+  const int higher = ranking_.ScoreAt(nodes.position(node)) + std::max(0, last_room - room);
+  const auto wins_anyway = [&](NodeIndex landing) {
+    return landing != node && ranking_.ScoreAt(nodes.position(landing)) > higher;
   };
-  const size_t index = index_of(node);
-  if (index == feasible.size() || feasible[index] != what_if_.nodes().position(node)) return last;
-  const int higher = scores_[index] + std::max(0, room - last_room);
-  scores_[index] = static_cast<int16_t>(scores_[index] + room - last_room);
-  const auto wins_anyway = [&](NodeIndex landing) { return landing != node && scores_[index_of(landing)] > higher; };
-  return std::ranges::all_of(last.landings, wins_anyway) ? last : Choose();
+  return std::ranges::all_of(last.landings, wins_anyway) ? last : Choose(NoneIsDecisive);
 }
 
-int16_t Scheduler::RoomScore(const model::Pod& pod, NodeIndex node) {
-  return resources_.For(pod.spec->demand)[what_if_.nodes().position(node)];
+int16_t Scheduler::RoomScore(const model::Pod& pod, NodeIndex node) const {
+  return resources_.Fits(pod.demand(), node) ? resources_.Score(pod.demand(), node) : kRefused;
 }
 
-Prediction Scheduler::Choose() const {
+Prediction Scheduler::Choose(absl::FunctionRef<bool(NodeIndex)> decisive) {
   const std::vector<NodeIndex>& order = what_if_.nodes().order();
-  const size_t sample_size = SampleSize(order.size());
-  Prediction prediction{.landings = Winners({scores_.data(), feasible_count_}, sample_size),
-                        .feasible = static_cast<int32_t>(feasible_count_),
-                        .sampled = feasible_count_ > sample_size};
-  for (NodeIndex& landing : prediction.landings) landing = order[feasible_[landing]];
+  Prediction prediction{.landings = ranking_.Winners([&](size_t position) { return decisive(order[position]); }),
+                        .feasible = static_cast<int32_t>(ranking_.feasible_count()),
+                        .sampled = ranking_.sampled()};
+  for (NodeIndex& landing : prediction.landings) landing = order[landing];
   return prediction;
 }
 
 std::vector<NodeReport> Scheduler::Report(const model::Pod& pod) {
   const NodeTable& nodes = what_if_.nodes();
-  const TopologyTerms terms(what_if_, pod, config_);
+  const TopologyTerms& terms = TermsOf(pod);
   Evaluate(pod, terms);
 
   const RulesFit& fits = nodes.Fit(pod.spec->node_rules);
@@ -152,11 +126,10 @@ std::vector<NodeReport> Scheduler::Report(const model::Pod& pod) {
   };
   volumes_.Run(pod, refuse);
   FilterHostPorts(what_if_, pod, refuse);
-  size_t next_feasible = 0;
   for (size_t position = 0; position < reports.size(); ++position) {
     NodeReport& report = reports[position];
-    if (next_feasible < feasible_count_ && feasible_[next_feasible] == position) {
-      report.score = scores_[next_feasible++];
+    if (feasible_.Has(position)) {
+      report.score = ranking_.ScoreAt(position);
     } else if (report.verdict.ok()) {
       const model::Symbol* lacking =
           what_if_.held(report.node)

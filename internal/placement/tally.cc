@@ -23,7 +23,14 @@ Count CountAt(const CountMap& counts, uint32_t key) {
 
 }  // namespace
 
-DomainCounts::DomainCounts(const Domains& domains) : domains_(domains) { AddToHistogram(0, domains.size()); }
+DomainCounts::DomainCounts(const Domains& domains, const CountsByNode& by_node) : domains_(domains) {
+  occupied_.reserve(std::min(by_node.size(), domains.names.size()));
+  for (const auto& [node, count] : by_node) {
+    if (const DomainId domain = domains.Of(node); domain != kNoDomain) AddTo(occupied_, domain, count);
+  }
+  AddToHistogram(0, domains.size() - static_cast<int32_t>(occupied_.size()));
+  for (const auto& entry : occupied_) AddToHistogram(entry.second.staying, 1);
+}
 
 void DomainCounts::Add(NodeIndex node, Count change) {
   const DomainId domain = domains_.Of(node);
@@ -55,9 +62,7 @@ const DomainCounts& Tally::By(const Domains& domains) const {
   for (const auto& counts : by_domain_) {
     if (&counts->domains() == &domains) return *counts;
   }
-  DomainCounts& counts = *by_domain_.emplace_back(std::make_unique<DomainCounts>(domains));
-  for (const auto& [node, count] : occupied_) counts.Add(node, count);
-  return counts;
+  return *by_domain_.emplace_back(std::make_unique<DomainCounts>(domains, occupied_));
 }
 
 }  // namespace evenkeel::placement

@@ -17,10 +17,12 @@ struct Count {
   int32_t present() const { return staying + leaving; }
 };
 
+using CountsByNode = absl::flat_hash_map<NodeIndex, Count>;
+
 // Some pods, counted by topology domain.
 class DomainCounts {
  public:
-  explicit DomainCounts(const Domains& domains);
+  DomainCounts(const Domains& domains, const CountsByNode& by_node);
 
   void Add(NodeIndex node, Count change);
 
@@ -45,15 +47,16 @@ class DomainCounts {
 // Some pods, counted by node. The what-if cluster keeps it current as they move.
 class Tally {
  public:
+  void Reserve(size_t more_nodes) { occupied_.reserve(occupied_.size() + more_nodes); }
   void Add(NodeIndex node, Count change);
 
   Count At(NodeIndex node) const;
   int32_t staying() const { return staying_; }
-  const absl::flat_hash_map<NodeIndex, Count>& occupied() const { return occupied_; }
+  const CountsByNode& occupied() const { return occupied_; }
   const DomainCounts& By(const Domains& domains) const;
 
  private:
-  absl::flat_hash_map<NodeIndex, Count> occupied_;
+  CountsByNode occupied_;
   int32_t staying_ = 0;
   mutable std::vector<std::unique_ptr<DomainCounts>> by_domain_;
 };

@@ -30,7 +30,9 @@ TopologyTerms::TopologyTerms(const WhatIf& what_if, const model::Pod& pod, const
 
 const DomainCounts* TopologyTerms::Use(const Tally& tally, const Domains& domains) {
   const DomainCounts* counts = &tally.By(domains);
-  if (std::ranges::count(counts_, counts) == 0) counts_.push_back(counts);
+  if (what_if_.nodes().DomainsOf(domains.key).per_node() && std::ranges::count(per_node_counts_, counts) == 0) {
+    per_node_counts_.push_back(counts);
+  }
   if (std::ranges::count(keys_, domains.key) == 0) keys_.push_back(domains.key);
   return counts;
 }
@@ -60,9 +62,8 @@ void TopologyTerms::AddSpread(const model::Pod& pod, const SchedulerConfig& conf
     const DomainCounts* counts = Use(tally, domains);
     const Domains* all_domains = &nodes.DomainsOf(constraint.topology_key);
     if (constraint.hard) {
-      const int32_t fewest = domains.size() < constraint.min_domains ? 0 : counts->fewest_staying();
-      const int64_t most = int64_t{constraint.max_skew} + fewest - (selector.Matches(pod.labels) ? 1 : 0);
-      hard_spread_.push_back({counts, all_domains, static_cast<int32_t>(std::min<int64_t>(most, INT32_MAX))});
+      const int32_t lead = constraint.max_skew - (selector.Matches(pod.labels) ? 1 : 0);
+      hard_spread_.push_back({counts, all_domains, lead, domains.size() < constraint.min_domains});
     } else {
       soft_spread_.push_back({counts, all_domains, constraint.max_skew});
     }
@@ -87,10 +88,9 @@ void TopologyTerms::AddOwnAffinity(const model::Pod& pod) {
   if (required.empty()) return;
 
   const Tally& partners = what_if_.SelectedBy(required, pod.ns);
-  first_of_its_kind_ = true;
   for (const AffinityTerm& term : required) {
     required_affinity_.push_back(Use(partners, what_if_.nodes().DomainsOf(term.topology_key)));
-    first_of_its_kind_ &= required_affinity_.back()->occupied().empty() && what_if_.Selects(term, pod.ns, pod);
+    own_partner_ &= what_if_.Selects(term, pod.ns, pod);
   }
 }
 
@@ -117,10 +117,15 @@ void TopologyTerms::AddOthersAffinity(const model::Pod& pod) {
 Verdict TopologyTerms::Check(NodeIndex node) const {
   for (const HardSpread& spread : hard_spread_) {
     if (spread.all_domains->Of(node) == kNoDomain) return {Filter::kSpreadLabel, spread.all_domains->key};
-    if (spread.counts->At(node).staying > spread.most_allowed) return {Filter::kSpread, spread.all_domains->key};
+    const int32_t fewest = spread.too_few_domains ? 0 : spread.counts->fewest_staying();
+    if (spread.counts->At(node).staying - fewest > spread.lead_allowed)
+      return {Filter::kSpread, spread.all_domains->key};
   }
+  const bool first_of_its_kind =
+      own_partner_ && std::ranges::all_of(required_affinity_,
+                                          [](const DomainCounts* partners) { return partners->occupied().empty(); });
   for (const DomainCounts* partners : required_affinity_) {
-    if (partners->domains().Of(node) == kNoDomain || (!first_of_its_kind_ && partners->At(node).present() == 0)) {
+    if (partners->domains().Of(node) == kNoDomain || (!first_of_its_kind && partners->At(node).present() == 0)) {
       return {Filter::kPodAffinity, partners->domains().key};
     }
   }

@@ -10,9 +10,12 @@
 
 namespace evenkeel::placement {
 
-// One incoming pod's terms, with the counts that they read. Valid until the what-if cluster changes.
+// One incoming pod's terms, with the counts that they read. It follows the what-if cluster's moves, and is valid for
+// as long as that cluster's generation lasts.
 class TopologyTerms {
  public:
+  using Keys = absl::InlinedVector<model::Symbol, 4>;
+  using CountsList = absl::InlinedVector<const DomainCounts*, 2>;
   struct SoftSpread {
     const DomainCounts* counts;
     const Domains* all_domains;  // Whatever the constraint's inclusion policies.
@@ -33,20 +36,21 @@ class TopologyTerms {
   bool SpreadIgnores(NodeIndex node) const;
 
   // Everything above depends on a node only through its node rules' fit, these keys' values and these counts.
-  const std::vector<model::Symbol>& keys() const { return keys_; }
-  absl::Span<const DomainCounts* const> counts() const { return counts_; }
+  const Keys& keys() const { return keys_; }
+  // Those by a key that has a value for each node, such as the hostname.
+  const CountsList& per_node_counts() const { return per_node_counts_; }
 
  private:
   struct HardSpread {
     const DomainCounts* counts;
     const Domains* all_domains;
-    int32_t most_allowed;  // Pods already in the domain.
+    int32_t lead_allowed;  // Of the pods already in the domain, over the emptiest.
+    bool too_few_domains;  // So that the emptiest counts as empty.
   };
   struct Weighted {
     const DomainCounts* counts;
     int32_t weight;
   };
-  using CountsList = absl::InlinedVector<const DomainCounts*, 2>;
 
   void AddSpread(const model::Pod& pod, const SchedulerConfig& config);
   void AddOwnAffinity(const model::Pod& pod);
@@ -58,12 +62,12 @@ class TopologyTerms {
   absl::InlinedVector<SoftSpread, 2> soft_spread_;
   bool spread_needs_all_keys_ = true;
   CountsList required_affinity_;
-  bool first_of_its_kind_ = false;
+  bool own_partner_ = true;  // Its required affinity selects itself, so the first of its kind needs no partner.
   CountsList anti_affinity_;
   CountsList others_anti_affinity_;
   absl::InlinedVector<Weighted, 2> weighted_;
-  std::vector<model::Symbol> keys_;
-  absl::InlinedVector<const DomainCounts*, 6> counts_;
+  Keys keys_;
+  CountsList per_node_counts_;
 };
 
 }  // namespace evenkeel::placement

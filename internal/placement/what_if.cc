@@ -6,6 +6,7 @@ namespace evenkeel::placement {
 namespace {
 
 using model::AffinityTerm;
+using model::Cohort;
 using model::Pod;
 using model::Symbol;
 
@@ -13,9 +14,9 @@ Count CountOf(Presence presence) {
   return {presence == Presence::kStaying ? 1 : 0, presence == Presence::kLeaving ? 1 : 0};
 }
 
-Presence OwnPresence(const Pod& pod) {
-  if (pod.finished()) return Presence::kAbsent;
-  return pod.terminating ? Presence::kLeaving : Presence::kStaying;
+Presence OwnPresence(const Cohort::Member& member) {
+  if (member.finished) return Presence::kAbsent;
+  return member.terminating ? Presence::kLeaving : Presence::kStaying;
 }
 
 }  // namespace
@@ -25,33 +26,35 @@ WhatIf::WhatIf(const model::Cluster& cluster)
       nodes_(cluster),
       held_(cluster.node_slots()),
       kept_(cluster.node_slots()),
-      touches_through_(cluster.node_slots()),
+      journal_(cluster.node_slots()),
       overrides_on_(cluster.node_slots()),
       placed_on_(cluster.node_slots()) {
-  for (const NodeIndex node : nodes_.by_name()) {
-    Usage leaving;
-    for (const Pod* pod : model::Prefetched(cluster.PodsOn(node))) {
-      if (pod->finished()) continue;
-      (pod->terminating ? leaving : kept_[node]).Add(pod->demand());
-      if (!pod->spec->host_ports.empty()) with_host_ports_.push_back(pod);
+  cluster.cohorts().ForEach([&](const Cohort& cohort) {
+    const model::PodSpec& spec = *cohort.example().spec;
+    const model::Demand& demand = *spec.demand;
+    for (const Cohort::Member& member : cohort.members) {
+      const Presence own = presence(member);
+      if (own == Presence::kAbsent) continue;
+      (own == Presence::kLeaving ? held_ : kept_)[member.node].Add(demand);
+      if (!spec.host_ports.empty()) with_host_ports_.push_back(member.pod);
     }
-    held_[node] = kept_[node];
-    held_[node].Add(leaving);
-  }
+  });
+  for (const NodeIndex node : nodes_.by_name()) held_[node].Add(kept_[node]);
 }
 
-Presence WhatIf::presence(const Pod& pod) const {
-  if (!pod.bound() || !nodes_.exists(pod.node)) return Presence::kAbsent;
-  if (overrides_on_[pod.node] > 0) {
-    if (const auto found = overrides_.find(&pod); found != overrides_.end()) return found->second;
+Presence WhatIf::presence(const Cohort::Member& member) const {
+  if (member.node == kNoNode || !nodes_.exists(member.node)) return Presence::kAbsent;
+  if (overrides_on_[member.node] > 0) {
+    if (const auto found = overrides_.find(member.pod); found != overrides_.end()) return found->second;
   }
-  return OwnPresence(pod);
+  return OwnPresence(member);
 }
 
 void WhatIf::Set(const Pod& pod, Presence presence) {
   const Presence before = this->presence(pod);
   if (before == presence) return;
   undo_.emplace_back(&pod, before);
+  journal_.Push(pod.node);
   Change(pod, before, presence);
 }
 
@@ -63,9 +66,10 @@ const Pod& WhatIf::Place(Pod pod, NodeIndex node) {
   placed_on_[node].push_back(&placed);
   if (!placed.owner.empty()) placed_by_owner_[placed.owner->uid].push_back(&placed);
   if (!placed.spec->host_ports.empty()) with_host_ports_.push_back(&placed);
-  placed_by_label_.Add(placed);
+  placed_cohorts_.Add(placed);
   placed_by_term_.Add(placed);
   undo_.emplace_back(&placed, Presence::kAbsent);
+  journal_.Push(node);
   Change(placed, Presence::kAbsent, Presence::kStaying);
   return placed;
 }
@@ -74,12 +78,13 @@ void WhatIf::RollBack(size_t checkpoint) {
   for (; undo_.size() > checkpoint; undo_.pop_back()) {
     const auto& [pod, before] = undo_.back();
     Change(*pod, presence(*pod), before);
+    journal_.Pop();
   }
 }
 
 void WhatIf::Change(const Pod& pod, Presence from, Presence to) {
   const NodeIndex node = pod.node;
-  if (to == OwnPresence(pod)) {
+  if (to == OwnPresence(Cohort::Member(pod))) {
     overrides_on_[node] -= overrides_.erase(&pod);
   } else if (overrides_.insert_or_assign(&pod, to).second) {
     ++overrides_on_[node];
@@ -88,26 +93,40 @@ void WhatIf::Change(const Pod& pod, Presence from, Presence to) {
   const Count change{CountOf(to).staying - CountOf(from).staying, CountOf(to).leaving - CountOf(from).leaving};
   kept_[node].Add(pod.demand(), change.staying);
   held_[node].Add(pod.demand(), change.present());
-  touched_.push_back(node);
-  touches_through_[node] = touched_.size();
+  for (Tally* tally : TalliesCounting(pod)) tally->Add(node, change);
+}
 
-  const auto count_if_covered = [&](SetTallies::value_type* entry) {
-    if (Covers(entry->first, pod.ns)) entry->second.Add(node, change);
+absl::Span<Tally* const> WhatIf::TalliesCounting(const Pod& pod) {
+  Counting& known = counting_[pod];
+  auto& tallies = known.tallies;
+  if (std::exchange(known.tallies_then, tally_count()) == tally_count()) return tallies;
+  tallies.clear();
+  const auto add_if_covered = [&](SetTallies::value_type* entry) {
+    if (Covers(entry->first, pod.ns)) tallies.push_back(&entry->second);
   };
-  set_tallies_by_selector_.ForEachMatch(pod.ns, pod.labels, count_if_covered);
-  if (!pod.ns.empty()) set_tallies_by_selector_.ForEachMatch({}, pod.labels, count_if_covered);
+  set_tallies_by_selector_.ForEachMatch(pod.ns, pod.labels, add_if_covered);
+  if (!pod.ns.empty()) set_tallies_by_selector_.ForEachMatch({}, pod.labels, add_if_covered);
   if (const auto owned = owner_tallies_.find(pod.owner->uid); owned != owner_tallies_.end()) {
-    owned->second.Add(node, change);
+    tallies.push_back(&owned->second);
   }
   for (const AffinityTerm& term : pod.spec->affinity) {
     const auto carriers = carrier_tallies_.find({pod, term});
-    if (carriers != carrier_tallies_.end()) carriers->second.Add(node, change);
+    if (carriers != carrier_tallies_.end()) tallies.push_back(&carriers->second);
   }
+  return tallies;
+}
+
+void WhatIf::ForEachCohort(model::CohortVisitor visit) const {
+  cluster_.cohorts().ForEach(visit);
+  placed_cohorts_.ForEach(visit);
 }
 
 void WhatIf::ForEachPodEverIn(const Symbol& ns, PodVisitor visit) const {
-  cluster_.ForEachMatch(ns, {}, visit);
-  placed_by_label_.ForEachMatch(ns, {}, visit);
+  for (const model::CohortIndex* index : {&cluster_.cohorts(), &placed_cohorts_}) {
+    index->ForEachMatch(ns, {}, [&](const Cohort& cohort) {
+      for (const Cohort::Member& member : cohort.members) visit(*member.pod);
+    });
+  }
 }
 
 void WhatIf::ForEachPodEverOn(NodeIndex node, PodVisitor visit) const {
@@ -123,6 +142,13 @@ void WhatIf::ForEachStayingOn(NodeIndex node, PodVisitor visit) const {
   }
 }
 
+void WhatIf::ForEachStayingIn(const Cohort& cohort, PodVisitor visit) const {
+  for (const Cohort::Member& member : cohort.members) __builtin_prefetch(&member.pod->node);
+  for (const Cohort::Member& member : cohort.members) {
+    if (staying(member)) visit(*member.pod);
+  }
+}
+
 bool WhatIf::AnyStayingOn(NodeIndex node, absl::FunctionRef<bool(const Pod&)> matches) const {
   const auto counts = [&](const Pod* pod) { return staying(*pod) && matches(*pod); };
   return std::ranges::any_of(cluster_.PodsOn(node), counts) || std::ranges::any_of(placed_on_[node], counts);
@@ -132,8 +158,13 @@ void WhatIf::ForEachStaying(PodVisitor visit) const {
   for (const NodeIndex node : nodes_.by_name()) ForEachStayingOn(node, visit);
 }
 
-void WhatIf::CountInto(Tally& tally, const Pod& pod) const {
-  if (const Presence now = presence(pod); now != Presence::kAbsent) tally.Add(pod.node, CountOf(now));
+void WhatIf::CountInto(Tally& tally, const Cohort::Member& member) const {
+  if (const Presence now = presence(member); now != Presence::kAbsent) tally.Add(member.node, CountOf(now));
+}
+
+void WhatIf::CountInto(Tally& tally, model::Pods pods) const {
+  tally.Reserve(std::min(pods.size(), held_.size()));
+  for (const Pod* pod : model::Prefetched(pods)) CountInto(tally, Cohort::Member(*pod));
 }
 
 bool WhatIf::Covers(const PodSet& set, const Symbol& ns) const {
@@ -147,11 +178,14 @@ const Tally& WhatIf::TallyOf(const PodSet& set) const {
   Tally& tally = entry->second;
   if (!added) return tally;
   set_tallies_by_selector_.Add(set.terms.empty() ? set.ns : Symbol(), set.selector, &*entry);
-  const auto count = [&](const Pod& pod) { CountInto(tally, pod); };
+  const auto count = [&](const Cohort& cohort) {
+    tally.Reserve(std::min(cohort.members.size(), held_.size()));
+    for (const Cohort::Member& member : cohort.members) CountInto(tally, member);
+  };
   for (const Symbol& ns : set.terms.empty() ? std::vector{set.ns} : cluster_.PodNamespaces()) {
     if (!Covers(set, ns)) continue;
-    cluster_.ForEachMatch(ns, set.selector, count);
-    placed_by_label_.ForEachMatch(ns, set.selector, count);
+    cluster_.cohorts().ForEachMatch(ns, set.selector, count);
+    placed_cohorts_.ForEachMatch(ns, set.selector, count);
   }
   return tally;
 }
@@ -174,11 +208,9 @@ const Tally& WhatIf::SelectedBy(absl::Span<const AffinityTerm> terms, const Symb
 const Tally& WhatIf::OwnedBy(const Symbol& owner_uid) const {
   const auto [entry, added] = owner_tallies_.try_emplace(owner_uid);
   if (!added) return entry->second;
-  if (const model::Replicas* replicas = cluster_.FindReplicas(owner_uid)) {
-    for (const Pod* pod : replicas->pods) CountInto(entry->second, *pod);
-  }
+  if (const model::Replicas* replicas = cluster_.FindReplicas(owner_uid)) CountInto(entry->second, replicas->pods);
   if (const auto placed = placed_by_owner_.find(owner_uid); placed != placed_by_owner_.end()) {
-    for (const Pod* pod : placed->second) CountInto(entry->second, *pod);
+    CountInto(entry->second, placed->second);
   }
   return entry->second;
 }
@@ -201,9 +233,9 @@ void WhatIf::ForEachTermSelecting(const Pod& pod,
 
   for (const auto& [first, second] : terms) {
     const auto [entry, added] = carrier_tallies_.try_emplace(first->carried);
-    for (const model::TermCarriers* carriers : {first, second}) {
-      if (!added || carriers == nullptr) continue;
-      for (const Pod* carrier : carriers->pods) CountInto(entry->second, *carrier);
+    if (added) {
+      CountInto(entry->second, first->pods);
+      if (second != nullptr) CountInto(entry->second, second->pods);
     }
     visit(first->carried, entry->second);
   }
@@ -217,8 +249,9 @@ void WhatIf::Trim() {
   constexpr size_t kMostTallies = 16384;
   constexpr size_t kMostNodeTableBytes = size_t{8} << 20;
   const bool drop_nodes = nodes_.cached_bytes() > kMostNodeTableBytes;
-  if (!drop_nodes && set_tallies_.size() + owner_tallies_.size() + carrier_tallies_.size() <= kMostTallies) return;
+  if (!drop_nodes && std::max(tally_count(), counting_.size()) <= kMostTallies) return;
   ++trims_;
+  counting_.clear();
   set_tallies_by_selector_.Clear();
   set_tallies_.clear();
   owner_tallies_.clear();

@@ -9,6 +9,7 @@
 #include "absl/container/node_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "internal/model/cluster.h"
+#include "internal/placement/journal.h"
 #include "internal/placement/node_table.h"
 #include "internal/placement/tally.h"
 #include "internal/placement/usage.h"
@@ -32,8 +33,9 @@ class WhatIf {
   const model::Cluster& cluster() const { return cluster_; }
   const NodeTable& nodes() const { return nodes_; }
 
-  Presence presence(const model::Pod& pod) const;
-  bool staying(const model::Pod& pod) const { return presence(pod) == Presence::kStaying; }
+  Presence presence(const model::Cohort::Member& member) const;
+  Presence presence(const model::Pod& pod) const { return presence(model::Cohort::Member(pod)); }
+  bool staying(const auto& pod_or_member) const { return presence(pod_or_member) == Presence::kStaying; }
   // The pod must be bound to a node that exists, unless it is to be absent.
   void Set(const model::Pod& pod, Presence presence);
   // Binds a copy of the pod to the node. The copy lives as long as this object, even if it is rolled back.
@@ -47,15 +49,15 @@ class WhatIf {
   const Usage& held(NodeIndex node) const { return held_[node]; }
   // Once its terminating pods are gone.
   const Usage& kept(NodeIndex node) const { return kept_[node]; }
-  // Every node on which a pod has changed, in order, so that a cache can catch up from where it last read.
-  const std::vector<NodeIndex>& touched() const { return touched_; }
-  // The length of that list just after the node's last entry; 0 if it has none.
-  size_t touches_through(NodeIndex node) const { return touches_through_[node]; }
+  // The nodes on which pods have changed.
+  const Journal& journal() const { return journal_; }
 
-  // These visit in no fixed order. The first two take in absent pods too.
+  // These visit in no fixed order. The first three take in absent pods too.
+  void ForEachCohort(model::CohortVisitor visit) const;
   void ForEachPodEverIn(const model::Symbol& ns, PodVisitor visit) const;
   void ForEachPodEverOn(NodeIndex node, PodVisitor visit) const;
   void ForEachStayingOn(NodeIndex node, PodVisitor visit) const;
+  void ForEachStayingIn(const model::Cohort& cohort, PodVisitor visit) const;
   void ForEachStaying(PodVisitor visit) const;
   bool AnyStayingOn(NodeIndex node, absl::FunctionRef<bool(const model::Pod&)> matches) const;
   // Absent ones too.
@@ -73,8 +75,9 @@ class WhatIf {
 
   // Drops cached tallies, and what the node table has worked out, if they have grown large.
   void Trim();
-  // How often it has done so.
-  size_t trims() const { return trims_; }
+  // Changes when Trim does so, and when a placed pod carries a new inter-pod term. Until then, the same question about
+  // a pod gives the same tallies.
+  size_t generation() const { return trims_ + placed_by_term_.size(); }
 
  private:
   // Pods that match a selector: in `ns` if there are no terms, else in the namespaces that all the terms cover.
@@ -88,15 +91,17 @@ class WhatIf {
 
   const Tally& TallyOf(const PodSet& set) const;
   bool Covers(const PodSet& set, const model::Symbol& ns) const;
-  void CountInto(Tally& tally, const model::Pod& pod) const;
+  size_t tally_count() const { return set_tallies_.size() + owner_tallies_.size() + carrier_tallies_.size(); }
+  void CountInto(Tally& tally, const model::Cohort::Member& member) const;
+  void CountInto(Tally& tally, model::Pods pods) const;
+  absl::Span<Tally* const> TalliesCounting(const model::Pod& pod);
   void Change(const model::Pod& pod, Presence from, Presence to);
 
   const model::Cluster& cluster_;
   NodeTable nodes_;
   std::vector<Usage> held_;
   std::vector<Usage> kept_;
-  std::vector<NodeIndex> touched_;
-  std::vector<size_t> touches_through_;
+  Journal journal_;
   std::vector<const model::Pod*> with_host_ports_;
 
   absl::flat_hash_map<const model::Pod*, Presence> overrides_;
@@ -106,7 +111,7 @@ class WhatIf {
   std::deque<model::Pod> placed_;
   std::vector<std::vector<const model::Pod*>> placed_on_;
   absl::flat_hash_map<model::Symbol, std::vector<const model::Pod*>> placed_by_owner_;
-  model::LabelIndex placed_by_label_;
+  model::CohortIndex placed_cohorts_;
   model::TermIndex placed_by_term_;
 
   size_t trims_ = 0;
@@ -114,6 +119,12 @@ class WhatIf {
   mutable model::SelectorIndex<SetTallies::value_type*> set_tallies_by_selector_;
   mutable absl::node_hash_map<model::Symbol, Tally> owner_tallies_;
   mutable absl::node_hash_map<model::CarriedTerm, Tally> carrier_tallies_;
+  // The answers of TalliesCounting. Each holds until a tally is added.
+  struct Counting {
+    size_t tallies_then = SIZE_MAX;
+    absl::InlinedVector<Tally*, 3> tallies;
+  };
+  model::ByCohort<Counting> counting_;
 };
 
 }  // namespace evenkeel::placement

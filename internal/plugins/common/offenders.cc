@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "internal/placement/what_if.h"
-
 namespace evenkeel::plugins {
 
 bool HasOwnerOf(const SymbolSet& kinds, const model::Pod& pod) {
@@ -13,13 +11,10 @@ bool HasOwnerOf(const SymbolSet& kinds, const model::Pod& pod) {
 
 void OffenderInspection::Propose(framework::Mover& mover) {
   std::vector<const model::Pod*> offenders;
-  for (const model::NodeIndex node : cluster_.nodes().by_name()) {
-    if (!WorthSearching(node)) continue;
-    cluster_.ForEachStayingOn(node, [&](const model::Pod& pod) {
-      if (Dislikes(pod)) offenders.push_back(&pod);
-    });
-  }
-  std::ranges::stable_sort(offenders, model::NameOrder);
+  ForEachSuspect([&](const model::Pod& pod) {
+    if (Dislikes(pod)) offenders.push_back(&pod);
+  });
+  std::ranges::sort(offenders, model::NameOrder);
   for (const model::Pod* pod : offenders) {
     mover.Yield();
     if (Dislikes(*pod)) mover.Move(*pod, [&](const model::Pod& offender) { return Complaint(offender); });

@@ -22,8 +22,8 @@ class OffenderInspection : public framework::Inspection {
   void Propose(framework::Mover& mover) final;
 
  protected:
-  // False if no pod on the node can offend.
-  virtual bool WorthSearching(model::NodeIndex /*node*/) { return true; }
+  // Visits, in any order, staying pods among which are all that offend.
+  virtual void ForEachSuspect(absl::FunctionRef<void(const model::Pod&)> visit) = 0;
   virtual std::string Complaint(const model::Pod& pod) = 0;
 
   const placement::WhatIf& cluster_;

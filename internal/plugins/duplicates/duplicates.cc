@@ -34,11 +34,7 @@ class Inspection final : public framework::Inspection {
   }
 
   bool Dislikes(const Pod& pod) override {
-    if (!pod.bound() || !Covers(pod)) return false;
-    int siblings = 0;
-    cluster_.ForEachPodEverOn(
-        pod.node, [&](const Pod& other) { siblings += other.owner == pod.owner && cluster_.staying(other); });
-    return siblings > 1;
+    return Covers(pod) && cluster_.OwnedBy(pod.owner->uid).At(pod.node).staying > 1;
   }
 
  private:
@@ -48,15 +44,19 @@ class Inspection final : public framework::Inspection {
 
   // The owners that have two pods on one node, by name.
   std::vector<const Replicas*> Crowded() const {
+    // Owners are interned, so equal ones have one address.
+    std::vector<std::pair<const model::Owner*, const model::Cohort*>> by_owner;
+    cluster_.ForEachCohort(
+        [&](const model::Cohort& cohort) { by_owner.emplace_back(&*cohort.example().owner, &cohort); });
+    std::ranges::sort(by_owner);
+
     absl::flat_hash_set<const Replicas*> found;
-    std::vector<const model::Owner*> owners;
-    for (const NodeIndex node : cluster_.nodes().by_name()) {
-      owners.clear();
-      cluster_.ForEachStayingOn(node, [&](const Pod& pod) {
-        const model::Owner* owner = &*pod.owner;  // Interned, so equal owners have one address.
-        if (std::ranges::count(owners, owner) == 0) return owners.push_back(owner);
-        if (Covers(pod)) found.insert(cluster_.cluster().FindReplicas(owner->uid));
-      });
+    std::vector<const model::Owner*> last_seen_on(cluster_.cluster().node_slots());
+    for (const auto& [owner, cohort] : by_owner) {
+      for (const model::Cohort::Member& member : cohort->members) {
+        const bool shares_node = cluster_.staying(member) && std::exchange(last_seen_on[member.node], owner) == owner;
+        if (shares_node && Covers(*member.pod)) found.insert(cluster_.cluster().FindReplicas(owner->uid));
+      }
     }
     std::vector<const Replicas*> crowded(found.begin(), found.end());
     std::ranges::sort(crowded, [](const Replicas* a, const Replicas* b) {

@@ -31,12 +31,14 @@ class Inspection final : public framework::Inspection {
         cluster_(survey.cluster),
         receivers_(*survey.receivers),
         usage_(settings.utilization, survey) {
-    low_ = settings.low;
-    target_ = settings.target;
-    if (settings.from_mean) CentreOnMean();
+    SetThresholds();
   }
 
+  void Refresh() override { SetThresholds(); }
+
   void Propose(framework::Mover& mover) override {
+    underused_.clear();
+    takers_.clear();
     std::vector<std::pair<Cost, NodeIndex>> overused;
     for (const NodeIndex node : usage_.nodes()) {
       if (const Cost excess = ExcessOf(node); excess > 0) overused.emplace_back(-excess, node);
@@ -72,6 +74,12 @@ class Inspection final : public framework::Inspection {
   bool Dislikes(const Pod& pod) override { return ExcessOf(pod.node) > 0; }
 
  private:
+  void SetThresholds() {
+    low_ = settings_.low;
+    target_ = settings_.target;
+    if (settings_.from_mean) CentreOnMean();
+  }
+
   void CentreOnMean() {
     Percents mean(low_.size());
     std::vector<int> nodes_with(low_.size());

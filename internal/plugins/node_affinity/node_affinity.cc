@@ -25,6 +25,11 @@ class Required final : public OffenderInspection {
   bool Dislikes(const Pod& pod) override { return pod.spec->node_rules->required && Breaks(pod, pod.node); }
 
  private:
+  void ForEachSuspect(placement::WhatIf::PodVisitor visit) override {
+    cluster_.ForEachCohort([&](const model::Cohort& cohort) {
+      if (cohort.example().spec->node_rules->required) cluster_.ForEachStayingIn(cohort, visit);
+    });
+  }
   bool Breaks(const Pod& pod, NodeIndex index) const {
     const model::Node* node = cluster_.cluster().node(index);
     return node != nullptr && !pod.spec->node_rules->Selects(node->labels, node->name);
@@ -51,6 +56,11 @@ class Preferred final : public OffenderInspection {
   }
 
  private:
+  void ForEachSuspect(placement::WhatIf::PodVisitor visit) override {
+    cluster_.ForEachCohort([&](const model::Cohort& cohort) {
+      if (!cohort.example().spec->node_rules->preferred.empty()) cluster_.ForEachStayingIn(cohort, visit);
+    });
+  }
   const placement::RulesFit& FitOf(const Pod& pod) const { return cluster_.nodes().Fit(pod.spec->node_rules); }
   std::string Complaint(const Pod& pod) override {
     return absl::StrCat("its preferred node affinity scores ", FitOf(pod).of_node[pod.node].preference, " on ",

@@ -42,7 +42,11 @@ class Inspection final : public OffenderInspection {
   bool Dislikes(const Pod& pod) override { return Untolerated(pod, pod.node) != nullptr; }
 
  private:
-  bool WorthSearching(NodeIndex node) override { return !cluster_.cluster().node(node)->taints.empty(); }
+  void ForEachSuspect(placement::WhatIf::PodVisitor visit) override {
+    for (const NodeIndex node : cluster_.nodes().by_name()) {
+      if (!cluster_.cluster().node(node)->taints.empty()) cluster_.ForEachStayingOn(node, visit);
+    }
+  }
 
   std::string Complaint(const Pod& pod) override {
     return absl::StrCat("it does not tolerate the taint ", Untolerated(pod, pod.node)->ToString(), " on ",

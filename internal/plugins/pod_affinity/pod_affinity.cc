@@ -32,16 +32,14 @@ class Inspection final : public framework::Inspection {
 
   void Propose(framework::Mover& mover) override {
     std::vector<const Pod*> offenders;
-    for (const NodeIndex node : cluster_.nodes().by_name()) {
-      cluster_.ForEachStayingOn(node, [&](const Pod& pod) {
-        if (!pod.spec->affinity.empty()) offenders.push_back(&pod);
-      });
-    }
-    // Replicas side by side, so that their counts stay cached.
-    std::ranges::stable_sort(offenders, {}, [](const Pod* pod) { return &*pod->spec; });
-    std::erase_if(offenders, [&](const Pod* pod) {
+    cluster_.ForEachCohort([&](const model::Cohort& cohort) {
+      const Pod& example = cohort.example();
+      if (example.spec->affinity.empty()) return;
       mover.Yield();
-      return Unmet(*pod) == nullptr;
+      const OwnTerms terms = OwnTermsOf(example);
+      for (const model::Cohort::Member& member : cohort.members) {
+        if (cluster_.staying(member) && FirstUnmet(terms, member.node) != nullptr) offenders.push_back(member.pod);
+      }
     });
     std::ranges::sort(offenders, model::NameOrder);
 
@@ -59,9 +57,7 @@ class Inspection final : public framework::Inspection {
 
   framework::Price PriceOf(const Pod& pod) override {
     std::vector<Part> parts;
-    for (const AffinityTerm& term : pod.spec->affinity) {
-      if (kinds_.Has(term.kind)) parts.push_back({&term, &Selected(term, pod.ns)});
-    }
+    for (const OwnTerm& own : OwnTermsOf(pod)) parts.push_back({own.term, own.selected});
     cluster_.ForEachTermSelecting(pod, [&](const model::CarriedTerm& carried, const placement::Tally& carriers) {
       if (!kinds_.Has(carried.term.kind)) return;
       const DomainCounts& selected = Selected(carried.term, carried.ns);
@@ -103,20 +99,35 @@ class Inspection final : public framework::Inspection {
     return cluster_.SelectedBy({&term, 1}, ns).By(cluster_.nodes().DomainsOf(term.topology_key));
   }
 
-  // The first of a staying pod's own terms that is not met, and could be better met elsewhere.
-  const AffinityTerm* Unmet(const Pod& pod) const {
+  // A pod's own terms of our kinds.
+  struct OwnTerm {
+    const AffinityTerm* term;
+    const DomainCounts* selected;
+    bool selects_carrier;
+  };
+  using OwnTerms = absl::InlinedVector<OwnTerm, 2>;
+
+  OwnTerms OwnTermsOf(const Pod& pod) const {
+    OwnTerms terms;
     for (const AffinityTerm& term : pod.spec->affinity) {
-      if (!kinds_.Has(term.kind)) continue;
-      const DomainCounts& counts = Selected(term, pod.ns);
-      const bool in_a_domain = counts.domains().Of(pod.node) != placement::kNoDomain;
-      const int32_t self = in_a_domain && cluster_.Selects(term, pod.ns, pod) ? 1 : 0;
-      const int32_t others = counts.At(pod.node).staying - self;
-      const bool unmet = Repels(term) ? others > (IsRequired(term) ? 0 : counts.fewest_staying())
-                                      : others == 0 && std::ssize(counts.occupied()) > self;
-      if (unmet) return &term;
+      if (kinds_.Has(term.kind)) terms.push_back({&term, &Selected(term, pod.ns), cluster_.Selects(term, pod.ns, pod)});
+    }
+    return terms;
+  }
+
+  // The first that is not met for a carrier that stays on the node, and could be better met elsewhere.
+  static const AffinityTerm* FirstUnmet(const OwnTerms& terms, NodeIndex node) {
+    for (const auto& [term, counts, selects_carrier] : terms) {
+      const int32_t self = selects_carrier && counts->domains().Of(node) != placement::kNoDomain ? 1 : 0;
+      const int32_t others = counts->At(node).staying - self;
+      const bool unmet = Repels(*term) ? others > (IsRequired(*term) ? 0 : counts->fewest_staying())
+                                       : others == 0 && std::ssize(counts->occupied()) > self;
+      if (unmet) return term;
     }
     return nullptr;
   }
+
+  const AffinityTerm* Unmet(const Pod& pod) const { return FirstUnmet(OwnTermsOf(pod), pod.node); }
 
   // The pod, and the pods that it should be apart from whose own terms are not met either: moving any of them may do.
   std::vector<framework::Candidate> Quarrel(const Pod& pod, const AffinityTerm& term) const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "absl/container/node_hash_set.h"
+#include "absl/container/node_hash_map.h"
 #include "internal/plugins/topology_spread/solver.h"
 
 namespace evenkeel::plugins::topology_spread {
@@ -24,12 +24,7 @@ class Inspection final : public framework::Inspection {
       : settings_(settings), cluster_(survey.cluster) {}
 
   void Propose(framework::Mover& mover) override {
-    std::vector<Group> groups = Groups();
-    std::erase_if(groups, [&](const Group& group) {
-      mover.Yield();
-      return std::ranges::none_of(group.rules, [&](const Rule* rule) { return Skew(cluster_, *rule).Violated(); });
-    });
-    for (Group& group : groups) group.first = *std::ranges::min_element(group.pods, model::NameOrder);
+    std::vector<Group> groups = ViolatingGroups(mover);
     // Hard rules first: room is scarce in just the clusters where they are broken.
     std::ranges::sort(groups, [](const Group& a, const Group& b) {
       return a.hard != b.hard ? a.hard : model::NameOrder(a.first, b.first);
@@ -44,9 +39,7 @@ class Inspection final : public framework::Inspection {
 
   // Every rule that counts the pod has a say, whoever carries it.
   framework::Price PriceOf(const Pod& pod) override {
-    if (!indexed_) Groups();
-    absl::InlinedVector<Skew, 2> skews;
-    rules_by_selector_.ForEachMatch(pod.ns, pod.labels, [&](const Rule* rule) { skews.emplace_back(cluster_, *rule); });
+    Skews skews = SkewsCounting(pod);
     if (skews.empty()) return nullptr;
     return [skews = std::move(skews)](NodeIndex node) {
       framework::Cost cost = 0;
@@ -66,17 +59,18 @@ class Inspection final : public framework::Inspection {
 
   bool Dislikes(const Pod& pod) override {
     if (pod.spec->spread.empty() || !cluster_.staying(pod)) return false;
-    if (!indexed_) Groups();
-    bool overfull = false;
-    rules_by_selector_.ForEachMatch(pod.ns, pod.labels,
-                                    [&](const Rule* rule) { overfull |= Skew(cluster_, *rule).Overfull(pod.node); });
-    return overfull;
+    return std::ranges::any_of(SkewsCounting(pod), [&](const Skew& skew) { return skew.Overfull(pod.node); });
   }
 
  private:
+  using Rules = absl::InlinedVector<const Rule*, 2>;
+  using Skews = absl::InlinedVector<Skew, 2>;
+  // Each rule, with the last census in which a staying pod carried it.
+  using KnownRules = absl::node_hash_map<Rule, int>;
+
   // Pods that carry the same constraints, and the rules among those that count them.
   struct Group {
-    std::vector<const Rule*> rules;
+    Rules rules;
     std::vector<const Pod*> pods;  // Node by node.
     const Pod* first = nullptr;    // By name.
     bool hard = false;
@@ -86,48 +80,59 @@ class Inspection final : public framework::Inspection {
     return (constraint.hard ? settings_.hard : settings_.soft) && !constraint.selector.matches_everything();
   }
 
-  // Also indexes the rules.
-  std::vector<Group> Groups() {
-    indexed_ = true;
-    std::vector<Group> groups;
-    // Replicas share a spec, so its address finds the group at once. Other specs may join it.
-    absl::flat_hash_map<std::tuple<const void*, const void*, const void*>, size_t> by_address;
-    absl::flat_hash_map<std::vector<const Rule*>, size_t> by_rules;
-    cluster_.ForEachStaying([&](const Pod& pod) {
-      if (pod.spec->spread.empty()) return;
-      const auto [known, added] = by_address.try_emplace({&pod.ns.str(), &*pod.spec, pod.labels.identity()});
-      if (added) {
-        std::vector<const Rule*> rules = RulesOf(pod);
-        known->second = by_rules.try_emplace(rules, groups.size()).first->second;
-        const bool hard = std::ranges::any_of(rules, [](const Rule* rule) { return rule->constraint.hard; });
-        if (known->second == groups.size()) groups.push_back({.rules = std::move(rules), .hard = hard});
-      }
-      Group& group = groups[known->second];
-      if (!group.rules.empty()) group.pods.push_back(&pod);
+  Skews SkewsCounting(const Pod& pod) {
+    if (census_ == 0) TakeCensus([](const model::Cohort&, const Rules&) {});
+    Skews skews;
+    rules_by_selector_.ForEachMatch(pod.ns, pod.labels, [&](const KnownRules::value_type* known) {
+      if (known->second == census_) skews.emplace_back(cluster_, known->first);
     });
+    return skews;
+  }
+
+  std::vector<Group> ViolatingGroups(framework::Mover& mover) {
+    absl::flat_hash_map<Rules, std::vector<const Pod*>> carriers;
+    TakeCensus([&](const model::Cohort& cohort, const Rules& rules) {
+      mover.Yield();
+      if (std::ranges::none_of(rules, [&](const Rule* rule) { return Skew(cluster_, *rule).Violated(); })) return;
+      std::vector<const Pod*>& pods = carriers[rules];
+      cluster_.ForEachStayingIn(cohort, [&](const Pod& pod) { pods.push_back(&pod); });
+    });
+    std::vector<Group> groups;
+    for (auto& [rules, pods] : carriers) {
+      std::ranges::sort(pods, {}, [&](const Pod* pod) { return cluster_.nodes().name_rank(pod->node); });
+      const Pod* first = std::ranges::min(pods, model::NameOrder);
+      const bool hard = std::ranges::any_of(rules, [](const Rule* rule) { return rule->constraint.hard; });
+      groups.push_back({rules, std::move(pods), first, hard});
+    }
     return groups;
   }
 
-  std::vector<const Rule*> RulesOf(const Pod& pod) {
-    std::vector<const Rule*> own;
-    if (pod.OwnedByDaemonSet()) return own;
-    for (const SpreadConstraint& constraint : pod.spec->spread) {
-      if (!Enforced(constraint)) continue;
-      placement::DomainScope scope = placement::SpreadScope(constraint, *pod.spec->spread, pod.spec->node_rules);
-      // For a preference, a domain that the pod can never enter is no reason to move it.
-      scope.only_usable = !constraint.hard;
-      const auto [rule, added] = rules_.insert({pod.ns, constraint, std::move(scope)});
-      if (added) rules_by_selector_.Add(pod.ns, constraint.selector, &*rule);
-      if (constraint.selector.Matches(pod.labels)) own.push_back(&*rule);
-    }
-    return own;
+  // Indexes the rules that staying pods carry, and visits their cohorts, each with those of its rules that count it.
+  void TakeCensus(absl::FunctionRef<void(const model::Cohort&, const Rules&)> visit) {
+    ++census_;
+    const auto stays = [&](const model::Cohort::Member& member) { return cluster_.staying(member); };
+    cluster_.ForEachCohort([&](const model::Cohort& cohort) {
+      const Pod& pod = cohort.example();
+      if (pod.spec->spread.empty() || pod.OwnedByDaemonSet() || std::ranges::none_of(cohort.members, stays)) return;
+      Rules own;
+      for (const SpreadConstraint& constraint : pod.spec->spread) {
+        if (!Enforced(constraint)) continue;
+        placement::DomainScope scope = placement::SpreadScope(constraint, *pod.spec->spread, pod.spec->node_rules);
+        // For a preference, a domain that the pod can never enter is no reason to move it.
+        scope.only_usable = !constraint.hard;
+        const auto [known, added] = rules_.insert_or_assign({pod.ns, constraint, std::move(scope)}, census_);
+        if (added) rules_by_selector_.Add(pod.ns, constraint.selector, &*known);
+        if (constraint.selector.Matches(pod.labels)) own.push_back(&known->first);
+      }
+      visit(cohort, own);
+    });
   }
 
   const Settings& settings_;
   const placement::WhatIf& cluster_;
-  bool indexed_ = false;
-  absl::node_hash_set<Rule> rules_;
-  model::SelectorIndex<const Rule*> rules_by_selector_;
+  int census_ = 0;
+  KnownRules rules_;
+  model::SelectorIndex<const KnownRules::value_type*> rules_by_selector_;
 };
 
 }  // namespace
