@@ -1,6 +1,13 @@
 #include "controllers/inputs.h"
 
+#include <algorithm>
+
 namespace evenkeel::controllers {
+
+bool HasInputs(const framework::Profile& profile) {
+  const auto measures_load = [](const framework::Stage& stage) { return stage.traits.load.has_value(); };
+  return rpc::CallsServices(profile) || std::ranges::any_of(profile.stages, measures_load);
+}
 
 Inputs::Inputs(const Context& context)
     : sampler_({.client = &context.client, .own_namespace = context.own_namespace}, context.wake),
@@ -49,17 +56,15 @@ framework::Plan Inputs::MakePlan(const framework::PassInput& input, const std::s
 std::map<std::string, Finding> Inputs::Findings(const Standings& standings) const {
   std::map<std::string, Finding> findings;
   for (const auto& [name, standing] : standings.profiles) {
-    if (!standing.plans) continue;
-    bool has_inputs = rpc::CallsServices(*standing.profile);
+    if (!standing.plans || !HasInputs(*standing.profile)) continue;
     Finding finding{true, "Available", "its remote plugins and metrics providers answer"};
     for (const framework::Stage& stage : standing.profile->stages) {
       if (!stage.traits.load) continue;
-      has_inputs = true;
       const absl::Status status = sampler_.status({standing.profile->policy->name, *stage.traits.load});
       if (!status.ok()) finding = {false, "MetricsUnavailable", std::string(status.message())};
     }
     const auto outage = outages_.find(name);
-    if (has_inputs) findings[name] = outage == outages_.end() ? finding : outage->second;
+    findings[name] = outage == outages_.end() ? finding : outage->second;
   }
   return findings;
 }

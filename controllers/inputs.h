@@ -12,6 +12,9 @@
 
 namespace evenkeel::controllers {
 
+// Whether the profile needs any of the following.
+bool HasInputs(const framework::Profile& profile);
+
 // What plans need from beyond the API server's watches: measured load, and remote plugins' answers.
 class Inputs {
  public:

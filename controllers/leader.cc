@@ -54,6 +54,7 @@ Leader::Leader(Context context)
 
 void Leader::OnChange(const cache::Event& event, absl::Time now) {
   triggers_.Observe(event, now);
+  changed_at_ = now;
   if (event.initial) return;
   if (event.kind == model::Kind::kPod) tracker_.OnPod(event.old_pod, event.pod);
   if (event.kind == model::Kind::kNode) {
@@ -230,11 +231,14 @@ void Leader::Pass(const Gates& gates, const std::stop_token& stop) {
   const bool may_evict = std::ranges::any_of(runs, &framework::ProfileRun::enforcing);
   const bool fresh = may_evict && (awaited || trigger.major || has_open_moves()) && context_.cache.EnsureFresh();
   const budget::Ledger ledger = tracker_.MakeLedger(start);
-  const framework::Plan plan =
-      inputs_.MakePlan({cluster_, runs, ledger, inputs_.observations(), start, kHorizon}, stop);
+  const framework::PassInput input{cluster_, runs, ledger, inputs_.observations(), start, kHorizon};
+  std::optional<EarlyPlan> early;
+  if (early_plan_ && early_plan_->Answers(input)) early.swap(early_plan_);
+  const framework::Plan plan = early ? std::move(*early).Take() : inputs_.MakePlan(input, stop);
   const absl::Time end = context_.client.clock().Now();
-  triggers_.Finish(ThreadCpuTime() - cpu_at_start, end, plan.wake_at);
-  context_.metrics.CountPass(end - start);
+  const absl::Duration head_start = early ? early_cost_ : absl::ZeroDuration();
+  triggers_.Finish(ThreadCpuTime() - cpu_at_start + head_start, end, plan.wake_at);
+  context_.metrics.CountPass(end - start + head_start);
   if (stop.stop_requested()) return;
 
   waits_for_.clear();
@@ -286,6 +290,37 @@ absl::Time Leader::PrepareForSettling(const Gates& gates, absl::Time now) {
   return next;
 }
 
+// Shortly before a settle time ends, makes the plan that is then due, if the cluster is so still that it may hold.
+absl::Time Leader::PlanEarly(const Gates& gates, absl::Time now) {
+  absl::Time settled_at = absl::InfiniteFuture();
+  absl::Duration lead;
+  const auto wait_ends = [&](const Standing& standing) { return gates.at(standing.profile->policy->name).until; };
+  for (const auto& [name, standing] : standings_.profiles) {
+    if (standing.plans && HasInputs(*standing.profile)) return absl::InfiniteFuture();
+    if (!standing.plans || !standing.wait || wait_ends(standing) >= settled_at) continue;
+    settled_at = wait_ends(standing);
+    lead = EarlyPlanLead(cluster_.node_count(), standing.profile->policy->settle_time);
+  }
+  if (settled_at == planned_early_for_) return absl::InfiniteFuture();
+  if (now < settled_at - lead) return settled_at - lead;
+  planned_early_for_ = settled_at;
+  if (changed_at_ > settled_at - 2 * lead || has_open_moves() || !CanPass()) return absl::InfiniteFuture();
+
+  std::vector<framework::ProfileRun> runs;
+  EarlyPlan::Profiles profiles;
+  for (const auto& [name, standing] : standings_.profiles) {
+    if (!standing.plans) continue;
+    runs.push_back({standing.profile.get(), standing.enforcing(), !standing.wait || wait_ends(standing) == settled_at});
+    profiles.push_back(standing.profile);
+  }
+  const absl::Duration cpu_at_start = ThreadCpuTime();
+  const budget::Ledger ledger = tracker_.MakeLedger(now);
+  early_plan_.emplace(framework::PassInput{cluster_, runs, ledger, inputs_.observations(), settled_at, kHorizon},
+                      std::move(profiles));
+  early_cost_ = ThreadCpuTime() - cpu_at_start;
+  return now;
+}
+
 absl::Time Leader::Step(const Gates& gates, const std::stop_token& stop) {
   const kube::Clock& clock = context_.client.clock();
   absl::Time now = clock.Now();
@@ -301,6 +336,7 @@ absl::Time Leader::Step(const Gates& gates, const std::stop_token& stop) {
   if (tracker_.TakeProgress()) triggers_.Note(Pace::kSoon, "a move made progress", now);
   if (const std::optional<std::string> news = inputs_.Collect()) triggers_.Note(Pace::kLeisure, *news, now);
   if (awaits_fresh_cache_ && context_.cache.EnsureFresh()) triggers_.Note(Pace::kAtOnce, "", now);
+  if (early_plan_ && early_plan_->Outdated(cluster_, now)) early_plan_.reset();
   if (CanPass() && triggers_.due_at() <= now) {
     Pass(gates, stop);
     wake_at = now = clock.Now();  // What came meanwhile is applied before any eviction is sent.
@@ -309,7 +345,7 @@ absl::Time Leader::Step(const Gates& gates, const std::stop_token& stop) {
 
   const absl::Time brake_until = tracker_.stragglers().BrakeUntil();
   constexpr absl::Time kNever = absl::InfiniteFuture();
-  return std::min({wake_at, reporter_.Publish(standings_, now), PrepareForSettling(gates, now),
+  return std::min({wake_at, reporter_.Publish(standings_, now), PrepareForSettling(gates, now), PlanEarly(gates, now),
                    following ? tracker_.wake_at() : kNever, CanPass() ? triggers_.due_at() : kNever,
                    brake_until > now ? brake_until : kNever});
 }

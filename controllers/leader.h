@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <stop_token>
 #include <string>
 
 #include "controllers/context.h"
+#include "controllers/early_plan.h"
 #include "controllers/inputs.h"
 #include "controllers/reporter.h"
 #include "controllers/triggers.h"
@@ -50,6 +52,7 @@ class Leader {
   void Execute(const framework::Plan& plan, const Gates& gates, bool began_fresh);
   void RestGates(const framework::Plan& plan, const Gates& gates);
   absl::Time PrepareForSettling(const Gates& gates, absl::Time now);
+  absl::Time PlanEarly(const Gates& gates, absl::Time now);
   bool Permits(const std::string& profile, bool balance) const;
   void OnRecord(const std::string& policy, const StatusWriter::Result& result);
 
@@ -68,6 +71,11 @@ class Leader {
   bool awaits_fresh_cache_ = false;  // The last plan had moves to send, and was made on a cache that may lag.
   bool overtaken_ = false;
   bool winding_down_ = false;
+
+  absl::Time changed_at_ = absl::InfinitePast();  // The cluster's last change.
+  std::optional<EarlyPlan> early_plan_;
+  absl::Duration early_cost_;
+  absl::Time planned_early_for_ = absl::InfinitePast();
 
   bool loaded_ = false;
   absl::Time load_at_ = absl::InfinitePast();
