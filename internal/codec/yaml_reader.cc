@@ -14,7 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "internal/codec/errors.h"
-#include "internal/codec/json_as_yaml.h"
+#include "internal/codec/json_pieces.h"
 #include "internal/codec/yaml.h"
 
 namespace evenkeel::codec {
@@ -319,7 +319,15 @@ absl::StatusOr<std::vector<Document>> ReadDocuments(absl::string_view text, cons
   if (text.size() > options.max_bytes) {
     return absl::InvalidArgumentError(absl::StrCat("larger than the limit of ", options.max_bytes >> 20, " MiB"));
   }
-  return options.more_text ? YamlReader(text, options).ReadAll() : YamlReader(JsonAsYaml(text), options).ReadAll();
+  if (options.more_text) return YamlReader(text, options).ReadAll();
+  std::vector<Document> documents;
+  for (const Piece& piece : CutAtJsonObjects(text)) {
+    const Lines place{.line = piece.lines_before, .literal = true};
+    absl::StatusOr<std::vector<Document>> more = YamlReader(piece.yaml, options, &place).ReadAll();
+    if (!more.ok()) return more;
+    std::ranges::move(*more, std::back_inserter(documents));
+  }
+  return documents;
 }
 
 }  // namespace evenkeel::codec

@@ -56,13 +56,13 @@ TEST(ReadDocuments, ReadsJsonObjectsInARow) {
   }
   EXPECT_EQ(ReadAsJson("{\"a\": 1}\n---\nb: 2"), R"([{"a":1},{"b":2}])");
   EXPECT_EQ(ReadAsJson(R"({a: '\ud83d\ude80'})"), R"([{"a":"\\ud83d\\ude80"}])");
-  const auto documents = ReadDocuments("\n{\n\"a\": 1\n}\n{\n\"b\": 2\n}\n");
+  const auto documents = ReadDocuments("\n{\n\"a\": 1\n}{}\n{\n\"b\": 2\n}\n");
   ASSERT_TRUE(documents.ok()) << documents.status();
   EXPECT_EQ(documents->back().LineOf("b"), 6);
 }
 
 TEST(ReadDocuments, NamesTheLineOfAMistakeInALaterJsonObject) {
-  EXPECT_THAT(std::string(ReadDocuments("{\"a\": 1}\n{\n\"b\": 2\n\"c\": 3}").status().message()),
+  EXPECT_THAT(std::string(ReadDocuments("{\"a\": 1}\n{\n\"b\": \"\\ud83d\\ude80\"\n\"c\": 3}").status().message()),
               ::testing::StartsWith("line 4: not valid"));
 }
 

@@ -1,7 +1,8 @@
-#include "internal/codec/json_as_yaml.h"
+#include "internal/codec/json_pieces.h"
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -41,23 +42,24 @@ size_t SkipObject(std::istream& stream) {
 
 }  // namespace
 
-std::string JsonAsYaml(absl::string_view text) {
+std::vector<Piece> CutAtJsonObjects(absl::string_view text) {
   static const RE2* const separators = new RE2(R"((?:\s|(?m:^)---\s)*)");
+  static const RE2* const meant_as_json = new RE2(R"(^\{\s*")");
   text = absl::StripPrefix(text, "\xEF\xBB\xBF");
   std::istringstream stream{std::string(text)};
-  std::string yaml;
-  for (re2::StringPiece rest(text.data(), text.size());;) {
-    const re2::StringPiece before = rest;
+  std::vector<Piece> pieces;
+  for (int lines = 0; !text.empty();) {
+    re2::StringPiece rest(text.data(), text.size());
     RE2::Consume(&rest, *separators);
-    const size_t length = SkipObject(stream.seekg(rest.data() - text.data()));
-    // A broken object after a sound one is a document too, so that the error is about what is wrong with it.
-    if (length == 0 && (yaml.empty() || !rest.starts_with("{"))) return yaml.append(before.data(), before.size());
-    yaml.append(std::count(before.data(), rest.data(), '\n'), '\n');
-    yaml += yaml.empty() || yaml.back() == '\n' ? "--- " : "\n--- ";
-    if (length == 0) return yaml.append(rest.data(), rest.size());
-    yaml += JoinSurrogates({rest.data(), length});
-    rest.remove_prefix(length);
+    const size_t gap = text.size() - rest.size();
+    const size_t length = SkipObject(stream.seekg(-static_cast<std::streamoff>(rest.size()), std::ios::end));
+    const absl::string_view piece = length == 0 ? text : text.substr(0, gap + length);
+    // In broken JSON too, so that the error is about what is wrong with it.
+    pieces.push_back({RE2::PartialMatch(rest, *meant_as_json) ? JoinSurrogates(piece) : std::string(piece), lines});
+    lines += static_cast<int>(std::ranges::count(piece, '\n'));
+    text.remove_prefix(piece.size());
   }
+  return pieces;
 }
 
 }  // namespace evenkeel::codec
