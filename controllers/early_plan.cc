@@ -13,7 +13,9 @@ EarlyPlan::EarlyPlan(const framework::PassInput& input, Profiles profiles)
       plan_(framework::MakePlan(input)) {}
 
 bool EarlyPlan::Outdated(const model::Cluster& cluster, absl::Time now) const {
-  return cluster.revision() != cluster_revision_ || now >= plan_.wake_at;
+  // Time can also make another victim the better choice, for which a plan sets no deadline.
+  constexpr absl::Duration kLifetime = absl::Seconds(30);
+  return cluster.revision() != cluster_revision_ || now >= std::min(plan_.wake_at, time_ + kLifetime);
 }
 
 bool EarlyPlan::Answers(const framework::PassInput& input) const {

@@ -10,7 +10,7 @@
 namespace evenkeel::controllers {
 
 // A plan made ahead of its time, while balancing waits and the cluster is still. It stands in for a pass only if that
-// pass would have the same input, and so the same result.
+// pass would have the same input but for a slightly later time, and none of the plan's deadlines has come.
 class EarlyPlan {
  public:
   using Profiles = std::vector<std::shared_ptr<const framework::Profile>>;
@@ -21,7 +21,7 @@ class EarlyPlan {
   // Whether no pass from this time on could use it.
   bool Outdated(const model::Cluster& cluster, absl::Time now) const;
   bool Answers(const framework::PassInput& input) const;
-  framework::Plan Take() && { return std::move(plan_); }
+  const framework::Plan& plan() const { return plan_; }
 
  private:
   Profiles profiles_;  // So that no other profile can take the address of one.

@@ -16,9 +16,9 @@ class EarlyPlanTest : public ::testing::Test {
   bool Answers() const { return early_.Answers(pipeline_.Input(cluster_)); }
   model::Pod Web() const { return *cluster_.FindPod(Symbol("default"), "web-0"); }
 
-  // The pods of `young` may move in ten minutes.
-  model::Cluster cluster_ =
-      testing::MakeCluster({N("a"), N("b")}, {W("web").On("a", 4), W("young").On("a", 2).Age(absl::Minutes(20))});
+  // The pods of `young` may move in ten seconds.
+  model::Cluster cluster_ = testing::MakeCluster(
+      {N("a"), N("b")}, {W("web").On("a", 4), W("young").On("a", 2).Age(absl::Minutes(30) - absl::Seconds(10))});
   testing::Pipeline pipeline_{"{evictor: {minPodAge: 30m}, pipeline: [{removeDuplicates: {}}]}"};
   EarlyPlan early_{pipeline_.Input(cluster_), {}};
 };
@@ -28,7 +28,7 @@ TEST_F(EarlyPlanTest, EqualsAFullPassAfterUpdatesThatChangeNothing) {
   cluster_.Apply(N("b").Build());
   pipeline_.now += absl::Seconds(1);
   ASSERT_TRUE(Answers());
-  const framework::Plan early = std::move(early_).Take();
+  const framework::Plan& early = early_.plan();
   const framework::Plan full = pipeline_.Plan(cluster_);
   EXPECT_EQ(early.moves.size(), 2);
   EXPECT_EQ(testing::Moves(early), testing::Moves(full));
@@ -60,10 +60,18 @@ TEST_F(EarlyPlanTest, EndsWithAChangeThatTriggersNoPass) {
 }
 
 TEST_F(EarlyPlanTest, HoldsFromItsTimeUntilItsDeadline) {
-  for (const auto& [minutes, holds] : {std::pair(-1, false), {0, true}, {9, true}, {10, false}}) {
-    pipeline_.now = testing::kNow + absl::Minutes(minutes);
-    EXPECT_EQ(Answers(), holds) << minutes;
+  for (const auto& [seconds, holds] : {std::pair(-1, false), {0, true}, {9, true}, {10, false}}) {
+    pipeline_.now = testing::kNow + absl::Seconds(seconds);
+    EXPECT_EQ(Answers(), holds) << seconds;
   }
+}
+
+TEST_F(EarlyPlanTest, DoesNotKeepForLongWithoutADeadline) {
+  pipeline_.now += absl::Hours(1);
+  const EarlyPlan later(pipeline_.Input(cluster_), {});
+  ASSERT_EQ(later.plan().wake_at, absl::InfiniteFuture());
+  EXPECT_FALSE(later.Outdated(cluster_, pipeline_.now + absl::Seconds(29)));
+  EXPECT_TRUE(later.Outdated(cluster_, pipeline_.now + absl::Seconds(30)));
 }
 
 TEST_F(EarlyPlanTest, IsNotForAnotherLedger) {

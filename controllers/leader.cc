@@ -232,11 +232,11 @@ void Leader::Pass(const Gates& gates, const std::stop_token& stop) {
   const bool fresh = may_evict && (awaited || trigger.major || has_open_moves()) && context_.cache.EnsureFresh();
   const budget::Ledger ledger = tracker_.MakeLedger(start);
   const framework::PassInput input{cluster_, runs, ledger, inputs_.observations(), start, kHorizon};
-  std::optional<EarlyPlan> early;
-  if (early_plan_ && early_plan_->Answers(input)) early.swap(early_plan_);
-  const framework::Plan plan = early ? std::move(*early).Take() : inputs_.MakePlan(input, stop);
+  std::optional<framework::Plan> made;
+  if (!early_plan_ || !early_plan_->Answers(input)) made = inputs_.MakePlan(input, stop);
+  const framework::Plan& plan = made ? *made : early_plan_->plan();
   const absl::Time end = context_.client.clock().Now();
-  const absl::Duration head_start = early ? early_cost_ : absl::ZeroDuration();
+  const absl::Duration head_start = std::exchange(early_cost_, absl::ZeroDuration());
   triggers_.Finish(ThreadCpuTime() - cpu_at_start + head_start, end, plan.wake_at);
   context_.metrics.CountPass(end - start + head_start);
   if (stop.stop_requested()) return;
@@ -248,6 +248,8 @@ void Leader::Pass(const Gates& gates, const std::stop_token& stop) {
   if (whole) tracker_.Survey(plan);
   RestGates(plan, gates);
   Execute(plan, gates, fresh);
+  // If the cache has yet to prove itself fresh, the pass that follows the proof can use it too.
+  if (!made && !awaits_fresh_cache_) early_plan_.reset();
 }
 
 void Leader::Execute(const framework::Plan& plan, const Gates& gates, bool began_fresh) {
@@ -304,7 +306,8 @@ absl::Time Leader::PlanEarly(const Gates& gates, absl::Time now) {
   if (settled_at == planned_early_for_) return absl::InfiniteFuture();
   if (now < settled_at - lead) return settled_at - lead;
   planned_early_for_ = settled_at;
-  if (changed_at_ > settled_at - 2 * lead || has_open_moves() || !CanPass()) return absl::InfiniteFuture();
+  const bool busy = has_open_moves() || awaits_fresh_cache_ || !CanPass();
+  if (busy || now >= settled_at || changed_at_ > settled_at - 2 * lead) return absl::InfiniteFuture();
 
   std::vector<framework::ProfileRun> runs;
   EarlyPlan::Profiles profiles;
@@ -317,7 +320,7 @@ absl::Time Leader::PlanEarly(const Gates& gates, absl::Time now) {
   const budget::Ledger ledger = tracker_.MakeLedger(now);
   early_plan_.emplace(framework::PassInput{cluster_, runs, ledger, inputs_.observations(), settled_at, kHorizon},
                       std::move(profiles));
-  early_cost_ = ThreadCpuTime() - cpu_at_start;
+  early_cost_ += ThreadCpuTime() - cpu_at_start;
   return now;
 }
 
@@ -340,12 +343,15 @@ absl::Time Leader::Step(const Gates& gates, const std::stop_token& stop) {
   if (CanPass() && triggers_.due_at() <= now) {
     Pass(gates, stop);
     wake_at = now = clock.Now();  // What came meanwhile is applied before any eviction is sent.
+  } else if (!stop.stop_requested()) {
+    wake_at = std::min(wake_at, PlanEarly(gates, now));
+    now = clock.Now();
   }
   reporter_.SetInputs(inputs_.Findings(standings_));
 
   const absl::Time brake_until = tracker_.stragglers().BrakeUntil();
   constexpr absl::Time kNever = absl::InfiniteFuture();
-  return std::min({wake_at, reporter_.Publish(standings_, now), PrepareForSettling(gates, now), PlanEarly(gates, now),
+  return std::min({wake_at, reporter_.Publish(standings_, now), PrepareForSettling(gates, now),
                    following ? tracker_.wake_at() : kNever, CanPass() ? triggers_.due_at() : kNever,
                    brake_until > now ? brake_until : kNever});
 }

@@ -74,7 +74,7 @@ class Leader {
 
   absl::Time changed_at_ = absl::InfinitePast();  // The cluster's last change.
   std::optional<EarlyPlan> early_plan_;
-  absl::Duration early_cost_;
+  absl::Duration early_cost_;  // The next pass is charged with it, whether or not it uses the plan.
   absl::Time planned_early_for_ = absl::InfinitePast();
 
   bool loaded_ = false;
