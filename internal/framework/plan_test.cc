@@ -282,6 +282,16 @@ TEST(Plan, JudgesALandingByThePluginThatMovedThePod) {
               ElementsAre(false, false, true));
 }
 
+TEST(Explain, SaysWhyOtherNodesRefuseAPodThatIsLikeTheOneTried) {
+  const model::Cluster cluster = MakeCluster({N("a"), N("b").Allocatable("cpu=0")}, {W("web").On("a", 2)});
+  const Pipeline pipeline("pipeline: [{removeDuplicates: {}}]");
+  for (const model::Pod* pod : cluster.PodsOn(0)) {
+    const framework::Opinion opinion = framework::Explain(pipeline.Input(cluster), *pod).opinions.at(0);
+    ASSERT_TRUE(opinion.hold) << pod->name;
+    EXPECT_EQ(opinion.hold->message, "the scheduler may put its replacement back on a (1 node: insufficient cpu)");
+  }
+}
+
 TEST(Explain, GivesEachPluginsVerdictAndEachNodes) {
   using Verdict = framework::Opinion::Verdict;
   const model::Cluster cluster = MakeCluster({N("a"), N("b"), N("c").Allocatable("cpu=0")}, {W("web").On("a", 2)});

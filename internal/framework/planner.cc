@@ -40,23 +40,23 @@ void Planner::Converge() {
   // A stage takes another turn only if something has moved since its last began. So its last turn sees the final state,
   // and has the refusals to report.
   std::vector<std::optional<size_t>> last_turn_at(seats_.size());
-  size_t refreshed_at = 0;
   for (int round = 0; round < kMostRounds; ++round) {
+    const size_t before = steps_.size();
     for (current_ = 0; current_ < seats_.size(); ++current_) {
       if (seat().kind() == PluginKind::kBalance && !seat().run->balancing) continue;
       if (std::exchange(last_turn_at[current_], steps_.size()) == steps_.size()) continue;
-      if (std::exchange(refreshed_at, steps_.size()) != steps_.size()) {
-        for (size_t each = 0; each < seats_.size(); ++each) board_.inspection(each).Refresh();
-      }
       blocked_[current_] = BlockedList(seat());
       board_.inspection(current_).Propose(*this);
+    }
+    if (steps_.size() == before) break;
+    for (size_t each = 0; each < seats_.size(); ++each) {
+      if (board_.inspection(each).Refresh()) std::ranges::fill(last_turn_at, std::nullopt);
     }
   }
   AddDetails();
 }
 
 void Planner::AddDetails() {
-  detailing_ = true;
   int64_t details_left = kNodeDetails;
   const auto no_reason = [](const Pod&) { return std::string(); };
   for (current_ = 0; current_ < seats_.size(); ++current_) {
@@ -68,7 +68,8 @@ void Planner::AddDetails() {
         for (const Pod* pod : entry.tried) {
           // If the rounds ran out, the board has changed since.
           if (!Eligible(*pod)) return;
-          std::optional<Refusal> refusal = Try(*pod, model::WorkloadOf(input_.cluster, *pod), no_reason, false);
+          std::optional<Refusal> refusal =
+              Try(*pod, model::WorkloadOf(input_.cluster, *pod), no_reason, {.limited = false, .in_detail = true});
           if (!refusal) continue;
           if (pod == entry.tried.back() && refusal->cause == entry.blocked.cause) {
             entry.blocked.message = std::move(refusal->message);
@@ -99,12 +100,12 @@ bool Planner::BeyondHorizon(const model::Workload& workload) const {
   return planned != moves_of_.end() && planned->second >= input_.horizon;
 }
 
-std::optional<Refusal> Planner::Try(const Pod& pod, const model::Workload& workload, Reason reason, bool limited) {
+std::optional<Refusal> Planner::Try(const Pod& pod, const model::Workload& workload, Reason reason, Manner manner) {
   if (auto hold = gate_.Hold(seat(), pod, workload)) return hold;
-  std::optional<Refusal> over_limit = limited ? gate_.OverLimit(seat(), pod) : std::nullopt;
+  std::optional<Refusal> over_limit = manner.limited ? gate_.OverLimit(seat(), pod) : std::nullopt;
   if (over_limit) return over_limit;
 
-  auto foreseen = board_.Foresee(current_, pod, detailing_ || &pod == watched_);
+  auto foreseen = board_.Foresee(current_, pod, manner.in_detail);
   if (auto* refusal = std::get_if<Refusal>(&foreseen)) return std::move(*refusal);
   const Forecast& forecast = std::get<Forecast>(foreseen);
   if (forecast.expectation == Expectation::kPending) {
@@ -150,6 +151,7 @@ const Pod* Planner::MoveOneOf(absl::Span<const Candidate> candidates, Reason rea
     eligible.push_back(candidate);
     Watch(*candidate.pod, Opinion::Verdict::kOtherChosen, reason);
   }
+  const bool watching = std::ranges::count(eligible, watched_, &Candidate::pod) > 0;
   const auto dislikes = [&](const Pod& pod) {
     int count = 0;
     for (size_t later = current_ + 1; later < seats_.size(); ++later)
@@ -169,15 +171,14 @@ const Pod* Planner::MoveOneOf(absl::Span<const Candidate> candidates, Reason rea
     model::Workload workload = model::WorkloadOf(input_.cluster, *pod);
     if (BeyondHorizon(workload)) return nullptr;
 
-    std::optional<Refusal> refusal = Try(*pod, workload, reason, true);
+    std::optional<Refusal> refusal = Try(*pod, workload, reason, {.in_detail = watching});
     if (!refusal) return pod;
     if (IsPlacement(refusal->cause)) unplaced[pod->owner->uid].push_back(pod);
     failures.push_back({pod, std::move(workload), *std::move(refusal)});
   }
   if (rehearsals_ > 0 || stuck_pods == 0) return nullptr;
 
-  for (const Candidate& candidate : eligible) {
-    if (candidate.pod != watched_) continue;
+  if (watching) {
     auto failure = std::ranges::find(failures, watched_, &Failure::pod);
     if (failure == failures.end())
       failure = std::ranges::find(failures, unplaced[watched_->owner->uid].front(), &Failure::pod);
@@ -208,19 +209,19 @@ bool Planner::MoveAll(model::Pods pods, Reason reason) {
     eligible.push_back(pod);
     Watch(*pod, Opinion::Verdict::kOtherChosen, reason);
   }
+  const bool watching = std::ranges::count(eligible, watched_) > 0;
   for (size_t index = 0; index < eligible.size(); ++index) {
     const Pod* pod = eligible[index];
     const model::Workload workload = model::WorkloadOf(input_.cluster, *pod);
     // Once begun, the rest of the group waits for later periods. Otherwise a group above a limit could never go.
-    const std::optional<Refusal> refusal = Try(*pod, workload, reason, index == 0);
+    const std::optional<Refusal> refusal = Try(*pod, workload, reason, {.limited = index == 0, .in_detail = watching});
     if (!refusal) continue;
     BackTo(start);
-    for (const Pod* member : eligible) {
-      if (member != watched_) continue;
+    if (watching) {
       Refusal hold = *refusal;
-      if (member != pod)
+      if (watched_ != pod)
         hold.message = "it would move only together with " + pod->Key() + ", for which " + hold.message;
-      Watch(*member, Opinion::Verdict::kBlocked, reason, &hold);
+      Watch(*watched_, Opinion::Verdict::kBlocked, reason, &hold);
     }
     if (rehearsals_ == 0) blocked_[current_].Add(workload, {eligible.data(), index + 1}, *refusal, 1);
     return false;

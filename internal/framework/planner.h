@@ -41,6 +41,10 @@ class Planner final : private Mover {
     model::Workload workload;
     budget::Refusal refusal;
   };
+  struct Manner {
+    bool limited = true;     // By the sliding limits.
+    bool in_detail = false;  // See Board::Foresee.
+  };
   struct Mark {
     size_t steps;
     size_t board;
@@ -57,7 +61,7 @@ class Planner final : private Mover {
   bool Eligible(const model::Pod& pod) const;
   bool BeyondHorizon(const model::Workload& workload) const;
   std::optional<budget::Refusal> Try(const model::Pod& pod, const model::Workload& workload, Reason reason,
-                                     bool limited);
+                                     Manner manner);
   // Has the first refusals say what the other nodes make of the replacement.
   void AddDetails();
   void Report(std::vector<Failure> failures, int stuck_pods);
@@ -73,7 +77,6 @@ class Planner final : private Mover {
   Gate gate_;
   size_t current_ = 0;
   int rehearsals_ = 0;  // In progress.
-  bool detailing_ = false;
   std::vector<Step> steps_;
   std::vector<BlockedList> blocked_;
   std::vector<Opinion> opinions_;

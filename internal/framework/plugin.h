@@ -92,8 +92,9 @@ class Inspection {
 
   // Equal clusters must give equal calls in equal order. It is called again for as long as any plugin makes moves.
   virtual void Propose(Mover& mover) = 0;
-  // Called between plugins' turns after moves, for what is worked out from the whole cluster, such as a mean.
-  virtual void Refresh() {}
+  // Called between rounds of turns, for what is worked out from the whole cluster, such as a mean. Returns whether
+  // that has changed what it makes of moves.
+  virtual bool Refresh() { return false; }
 
   // The plugin's cost is a whole number that depends on the cluster's state alone. A move must lower its own plugin's
   // and raise no earlier one's, so every pipeline converges. `pod` is absent from the what-if cluster during this call,

@@ -68,7 +68,8 @@ std::string Pod::Key() const { return absl::StrCat(ns.str(), "/", name); }
 bool NameOrder(const Pod* a, const Pod* b) {
   if (a->ns != b->ns) return a->ns < b->ns;
   const int order = a->name.compare(b->name);
-  return order != 0 ? order < 0 : a->node_name < b->node_name;
+  if (order != 0) return order < 0;
+  return a->node_name != b->node_name ? a->node_name < b->node_name : !a->hypothetical && b->hypothetical;
 }
 
 }  // namespace evenkeel::model

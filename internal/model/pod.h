@@ -112,8 +112,8 @@ struct Pod {
   std::string Key() const;
 };
 
-// By namespace and name: the order of every list that reaches a plan. Then by node, since a replacement has its
-// victim's name.
+// By namespace and name: the order of every list that reaches a plan. Then by node, and real pods first, since a
+// replacement has its victim's name.
 bool NameOrder(const Pod* a, const Pod* b);
 
 }  // namespace evenkeel::model

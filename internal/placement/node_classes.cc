@@ -45,7 +45,6 @@ Partition& NodeClasses::PartitionFor(const Base& base) {
 }
 
 void NodeClasses::SplitAll() {
-  current_->PutAllBack();
   for (size_t round = 0; round < per_node_counts_.size(); ++round) {
     const DomainCounts& counts = *per_node_counts_[round];
     for (const auto& [domain, count] : counts.occupied()) {
@@ -72,6 +71,7 @@ const Partition& NodeClasses::Classify(const model::Pod& pod, const TopologyTerm
       journal.DistanceFrom(seen_) <= kFewChanges) {
     journal.ForEachChangedSince(seen_, [this](NodeIndex node) { SplitAgain(node); });
   } else {
+    if (current_ != nullptr) current_->PutAllBack();
     if (!same_base) current_ = &PartitionFor(base_ = {pod.spec->node_rules, terms.keys()});
     per_node_counts_ = terms.per_node_counts();
     generation_ = what_if_.generation();

@@ -46,6 +46,8 @@ void Partition::PutAllBack() {
   split_off_.clear();
   for (size_t i = 0; i < in_use_; ++i) classes_[i].offshoots.clear();
   in_use_ = first_count_;
+  constexpr size_t kMostSpares = 32;
+  classes_.resize(std::min(classes_.size(), first_count_ + kMostSpares));
 }
 
 }  // namespace evenkeel::placement

@@ -51,11 +51,14 @@ class Inspection final : public framework::Inspection {
     std::ranges::sort(by_owner);
 
     absl::flat_hash_set<const Replicas*> found;
-    std::vector<const model::Owner*> last_seen_on(cluster_.cluster().node_slots());
+    std::vector<std::pair<const model::Owner*, const Pod*>> last_seen_on(cluster_.cluster().node_slots());
     for (const auto& [owner, cohort] : by_owner) {
       for (const model::Cohort::Member& member : cohort->members) {
-        const bool shares_node = cluster_.staying(member) && std::exchange(last_seen_on[member.node], owner) == owner;
-        if (shares_node && Covers(*member.pod)) found.insert(cluster_.cluster().FindReplicas(owner->uid));
+        if (!cluster_.staying(member)) continue;
+        const auto [last_owner, last_pod] = std::exchange(last_seen_on[member.node], {owner, member.pod});
+        if (last_owner == owner && (Covers(*member.pod) || Covers(*last_pod))) {
+          found.insert(cluster_.cluster().FindReplicas(owner->uid));
+        }
       }
     }
     std::vector<const Replicas*> crowded(found.begin(), found.end());

@@ -34,7 +34,11 @@ class Inspection final : public framework::Inspection {
     SetThresholds();
   }
 
-  void Refresh() override { SetThresholds(); }
+  bool Refresh() override {
+    const std::pair before(low_, target_);
+    SetThresholds();
+    return before != std::pair(low_, target_);
+  }
 
   void Propose(framework::Mover& mover) override {
     underused_.clear();

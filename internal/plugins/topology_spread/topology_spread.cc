@@ -37,6 +37,12 @@ class Inspection final : public framework::Inspection {
     }
   }
 
+  // A replacement may bring a new rule. Other plugins need no further turn for that: it can only hold their moves.
+  bool Refresh() override {
+    census_due_ = true;
+    return false;
+  }
+
   // Every rule that counts the pod has a say, whoever carries it.
   framework::Price PriceOf(const Pod& pod) override {
     Skews skews = SkewsCounting(pod);
@@ -81,7 +87,7 @@ class Inspection final : public framework::Inspection {
   }
 
   Skews SkewsCounting(const Pod& pod) {
-    if (census_ == 0) TakeCensus([](const model::Cohort&, const Rules&) {});
+    if (census_due_) TakeCensus([](const model::Cohort&, const Rules&) {});
     Skews skews;
     rules_by_selector_.ForEachMatch(pod.ns, pod.labels, [&](const KnownRules::value_type* known) {
       if (known->second == census_) skews.emplace_back(cluster_, known->first);
@@ -91,9 +97,16 @@ class Inspection final : public framework::Inspection {
 
   std::vector<Group> ViolatingGroups(framework::Mover& mover) {
     absl::flat_hash_map<Rules, std::vector<const Pod*>> carriers;
+    // Each of a StatefulSet's pods is a cohort, and they share their rules.
+    absl::flat_hash_map<const Rule*, bool> verdicts;
+    const auto violated = [&](const Rule* rule) {
+      const auto [verdict, added] = verdicts.try_emplace(rule);
+      if (added) verdict->second = Skew(cluster_, *rule).Violated();
+      return verdict->second;
+    };
     TakeCensus([&](const model::Cohort& cohort, const Rules& rules) {
       mover.Yield();
-      if (std::ranges::none_of(rules, [&](const Rule* rule) { return Skew(cluster_, *rule).Violated(); })) return;
+      if (std::ranges::none_of(rules, violated)) return;
       std::vector<const Pod*>& pods = carriers[rules];
       cluster_.ForEachStayingIn(cohort, [&](const Pod& pod) { pods.push_back(&pod); });
     });
@@ -110,6 +123,7 @@ class Inspection final : public framework::Inspection {
   // Indexes the rules that staying pods carry, and visits their cohorts, each with those of its rules that count it.
   void TakeCensus(absl::FunctionRef<void(const model::Cohort&, const Rules&)> visit) {
     ++census_;
+    census_due_ = false;
     const auto stays = [&](const model::Cohort::Member& member) { return cluster_.staying(member); };
     cluster_.ForEachCohort([&](const model::Cohort& cohort) {
       const Pod& pod = cohort.example();
@@ -131,6 +145,7 @@ class Inspection final : public framework::Inspection {
   const Settings& settings_;
   const placement::WhatIf& cluster_;
   int census_ = 0;
+  bool census_due_ = true;
   KnownRules rules_;
   model::SelectorIndex<const KnownRules::value_type*> rules_by_selector_;
 };
