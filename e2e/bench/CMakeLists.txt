@@ -1,7 +1,7 @@
 evenkeel_proto(etcd_proto GRPC PROTOS etcd.proto)
 
 # The generator is optimized, since it writes a gigabyte for the largest cluster.
-add_library(bench_clusters STATIC blueprint.cc imbalance.cc manifests.cc stage.cc)
+add_library(bench_clusters STATIC blueprint.cc imbalance.cc manifests.cc pipelines.cc stage.cc)
 target_link_libraries(bench_clusters PUBLIC e2e_harness PRIVATE etcd_proto)
 target_precompile_headers(bench_clusters REUSE_FROM common_pch)
 

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "e2e/bench/imbalance.h"
+#include "e2e/bench/pipelines.h"
 #include "e2e/bench/stage.h"
 #include "internal/convert/convert.h"
 #include "internal/framework/plan.h"
@@ -19,21 +20,6 @@
 
 namespace evenkeel::bench {
 namespace {
-
-// Each plugin's arguments, where it needs some to find work.
-constexpr std::pair<const char*, const char*> kPlugins[] = {
-    {"removePodsViolatingTopologySpreadConstraint", "{constraints: [DoNotSchedule, ScheduleAnyway]}"},
-    {"removeDuplicates", "{}"},
-    {"lowNodeUtilization",
-     "{thresholds: {cpu: 20, memory: 20, pods: 20}, targetThresholds: {cpu: 50, memory: 50, pods: 50}}"},
-    {"highNodeUtilization", "{thresholds: {cpu: 40, memory: 40, pods: 40}}"},
-    {"removePodsViolatingNodeTaints", "{}"},
-    {"removePodsViolatingNodeAffinity", "{nodeAffinityType: [requiredDuringSchedulingIgnoredDuringExecution]}"},
-    {"removePodsViolatingInterPodAntiAffinity", "{}"},
-    {"removePodsHavingTooManyRestarts", "{podRestartThreshold: 100}"},
-    {"podLifeTime", "{maxPodLifeTimeSeconds: 2505600}"},
-    {"removeFailedPods", "{}"},
-};
 
 template <typename T>
 T Must(absl::StatusOr<T> value) {
@@ -70,13 +56,6 @@ std::shared_ptr<const framework::Profile> Compile(const std::string& text) {
   }
   return Must(framework::CompileProfile(resources.profiles.at(0),
                                         Must(framework::CompilePolicy(resources.policies.at(0))), registry));
-}
-
-std::string PolicyWithOnly(const std::string& plugin, const std::string& arguments) {
-  const std::string head = "---\napiVersion: descheduling.evenkeel.dev/v1alpha1\nmetadata: {name: default}\n";
-  const std::string scoring = plugin == "highNodeUtilization" ? "MostAllocated" : "LeastAllocated";
-  return absl::StrCat(head, "kind: DeschedulingPolicy\nspec: {scheduler: {scoring: ", scoring, "}}\n", head,
-                      "kind: DeschedulingProfile\nspec: {pipeline: [{", plugin, ": ", arguments, "}]}\n");
 }
 
 // The same for equal plans, so that two builds can be compared.
@@ -169,10 +148,7 @@ void AddCases() {
       const std::string cluster = absl::StrCat("/", shape.name, "/", nodes);
       Add("what-if" + cluster, WhatIfCase, shape, nodes);
       Add("predict" + cluster, PredictCase, shape, nodes);
-      Add("seven-plugins" + cluster, PlanCase, shape, nodes, e2e::ReadFile(PolicyFile("seven-plugins")));
-      for (const auto& [plugin, arguments] : kPlugins) {
-        Add(plugin + cluster, PlanCase, shape, nodes, PolicyWithOnly(plugin, arguments));
-      }
+      for (const auto& [name, text] : Pipelines()) Add(name + cluster, PlanCase, shape, nodes, text);
     }
   }
 }

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "e2e/bench/imbalance.h"
-#include "e2e/bench/stage.h"
+#include "e2e/bench/pipelines.h"
 
 namespace evenkeel::bench {
 
@@ -12,8 +12,8 @@ using e2e::Concat;
 using e2e::EvenkeelBinary;
 using e2e::Json;
 
-Figure TimePlan(const Blueprint& blueprint, const std::string& policy, const e2e::Args& source) {
-  Figure figure = Time(Concat({EvenkeelBinary(), "plan", "-o", "json", "-f", PolicyFile(policy)}, source));
+Figure TimePlan(const Blueprint& blueprint, const std::string& policy_file, const e2e::Args& source) {
+  Figure figure = Time(Concat({EvenkeelBinary(), "plan", "-o", "json", "-f", policy_file}, source));
   const Json plan = Json::parse(figure.result);
   Rearrangement after(blueprint);
   for (const Json& move : plan.at("moves")) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Measurements of commands that run to an end. Policies are named as for PolicyFile.
+// Measurements of commands that run to an end. Upstream's policies are named as for PolicyFile.
 
 #include <string>
 
@@ -11,7 +11,7 @@
 namespace evenkeel::bench {
 
 // `source` is the arguments that name a cluster or a dump.
-Figure TimePlan(const Blueprint& blueprint, const std::string& policy, const e2e::Args& source);
+Figure TimePlan(const Blueprint& blueprint, const std::string& policy_file, const e2e::Args& source);
 Figure TimeExplain(const Blueprint& blueprint, const e2e::Args& source);
 Figure TimeConvert();
 

@@ -8,6 +8,7 @@
 #include "e2e/bench/commands.h"
 #include "e2e/bench/imbalance.h"
 #include "e2e/bench/operator_runs.h"
+#include "e2e/bench/pipelines.h"
 #include "e2e/bench/stage.h"
 
 namespace evenkeel::bench {
@@ -17,7 +18,7 @@ struct Options {
   std::vector<int> sizes = {100, 1000, 5000};
   std::vector<std::string> shapes = {"zone-back"};
   uint64_t seed = 1;
-  std::set<std::string> steps = {"convert", "load", "plan", "explain", "dump", "run", "peer", "recovery"};
+  std::set<std::string> steps = {"convert", "load", "plan", "explain", "dump", "run", "peer", "recovery", "growth"};
   std::vector<int> recovery_sizes = {100};
   std::string peer;
   std::string save_peer;
@@ -36,18 +37,35 @@ class Round {
   void MeasureProcesses() {
     std::optional<Figure> load;
     std::optional<Figure> plan;
-    if (Wants("load")) table_.Add("load", load.emplace(TimePlan(blueprint_, "nothing", Live())));
-    if (Wants("plan")) table_.Add("plan", plan.emplace(TimePlan(blueprint_, "seven-plugins", Live())));
+    if (Wants("load")) table_.Add("load", load.emplace(TimePlan(blueprint_, PolicyFile("nothing"), Live())));
+    if (Wants("plan")) table_.Add("plan", plan.emplace(TimePlan(blueprint_, PolicyFile("seven-plugins"), Live())));
     if (Wants("explain")) table_.Add("explain", TimeExplain(blueprint_, Live()));
     if (Wants("dump")) {
       const e2e::TempDir dir;
       WriteDump(blueprint_, dir / "dump.json");
-      table_.Add("plan from a dump", TimePlan(blueprint_, "seven-plugins", {"--snapshot", dir / "dump.json"}));
+      table_.Add("plan from a dump",
+                 TimePlan(blueprint_, PolicyFile("seven-plugins"), {"--snapshot", dir / "dump.json"}));
     }
     if (Wants("run")) MeasureOperator(blueprint_, Plane(), table_);
     if (!Wants("peer")) return;
     Compare("upstream: load", "nothing", load);
     Compare("upstream: pass", "seven-plugins", plan);
+  }
+
+  // Plans with each pipeline. `smaller` is this function's result for a smaller cluster, if there is one.
+  std::vector<Figure> MeasureGrowth(const std::vector<Figure>& smaller) {
+    const e2e::TempDir dir;
+    std::vector<Figure> figures;
+    for (const auto& [name, text] : Pipelines()) {
+      e2e::WriteFile(dir / "policy.yaml", text);
+      Figure figure = TimePlan(blueprint_, dir / "policy.yaml", Live());
+      if (!smaller.empty()) {
+        const double factor = figure.cpu_seconds / smaller.at(figures.size()).cpu_seconds;
+        figure.result = absl::StrFormat("%.1f times the CPU; %s", factor, figure.result);
+      }
+      table_.Add("plan: " + name, figures.emplace_back(std::move(figure)));
+    }
+    return figures;
   }
 
   void MeasureRecovery() {
@@ -91,6 +109,9 @@ void MeasureAll(const Options& options) {
   if (options.steps.contains("convert")) table.Add("convert", TimeConvert());
   for (const std::string& shape : options.shapes) {
     for (const int nodes : options.sizes) Round(options, *FindShape(shape), nodes, table).MeasureProcesses();
+    if (!options.steps.contains("growth")) continue;
+    const std::vector<Figure> smaller = Round(options, *FindShape(shape), 500, table).MeasureGrowth({});
+    Round(options, *FindShape(shape), 5000, table).MeasureGrowth(smaller);
   }
   if (!options.steps.contains("recovery")) return;
   for (const int nodes : options.recovery_sizes) Round(options, Shapes().front(), nodes, table).MeasureRecovery();

@@ -8,6 +8,7 @@
 #include "absl/time/clock.h"
 #include "e2e/bench/commands.h"
 #include "e2e/bench/imbalance.h"
+#include "e2e/bench/pipelines.h"
 #include "e2e/bench/stage.h"
 #include "e2e/harness/cluster.h"
 #include "e2e/harness/operator.h"
@@ -18,6 +19,8 @@ namespace evenkeel::bench {
 namespace {
 
 constexpr absl::Duration kSettleTime = absl::Seconds(1);
+// As long as it must be for a plan to be made as far ahead as with the default.
+constexpr absl::Duration kLongSettleTime = absl::Seconds(10);
 constexpr absl::Duration kLongest = absl::Minutes(30);
 
 void Install(e2e::ControlPlane& plane, const std::string& policy, const std::string& mode) {
@@ -65,29 +68,42 @@ class WatchedOperator {
     return Since(cpu, absl::StrCat("passes: ", Passes() - passes));
   }
 
-  // Taints a node and frees it again. The figure's CPU is that of all the changes together.
-  Figure ChangeNode(const std::string& node) {
+  // Taints a node and frees it again. If `restless`, the cluster changes again just before each settle time ends, so
+  // that no plan can be made ahead. The figure's CPU is that of all the changes together.
+  Figure ChangeNode(const std::string& node, bool restless) {
     constexpr int kChanges = 4;
+    const std::string path = "/api/v1/nodes/" + node;
     const double cpu = CpuSeconds(process_);
     const double passes = Passes();
     std::vector<double> delays;
     for (int change = 0; change < kChanges; ++change) {
-      plane_.api().Patch(
-          "/api/v1/nodes/" + node,
-          e2e::Yaml(change % 2 == 0 ? "spec: {taints: [{key: repair, effect: NoSchedule}]}" : "spec: {taints: null}"));
-      const absl::Time settled = absl::Now() + kSettleTime;
-      absl::SleepFor(kSettleTime - absl::Milliseconds(50));
+      plane_.api().Patch(path, e2e::Yaml(change % 2 == 0 ? "spec: {taints: [{key: repair, effect: NoSchedule}]}"
+                                                         : "spec: {taints: null}"));
+      const absl::Time settled = absl::Now() + kLongSettleTime;
+      absl::SleepFor(kLongSettleTime - absl::Seconds(1));
+      // A pulled image changes scores, and causes no pass of its own.
+      if (restless) {
+        plane_.api().Patch(path + "/status",
+                           e2e::Yaml(absl::StrCat("status: {images: [{names: [pulled-", change, "]}]}")));
+      }
+      absl::SleepFor(settled - absl::Milliseconds(50) - absl::Now());
       const double before = Passes();
       while (Passes() == before) {
         if (absl::Now() > settled + kLongest) throw e2e::HarnessError("no pass followed a node's change");
         absl::SleepFor(absl::Milliseconds(5));
       }
       delays.push_back(absl::ToDoubleMilliseconds(absl::Now() - settled));
-      WaitUntilIdle();
     }
     std::ranges::sort(delays);
     return Since(cpu, absl::StrFormat("%d changes, %.0f passes; a plan %.0f to %.0f ms after the settle time", kChanges,
                                       Passes() - passes, delays.front(), delays.back()));
+  }
+
+  void SetSettleTime(absl::Duration time) {
+    const std::string name = plane_.api().List(e2e::kPoliciesPath).at(0).at("metadata").at("name");
+    plane_.api().Patch(absl::StrCat(e2e::kPoliciesPath, "/", name),
+                       e2e::Yaml(absl::StrCat("spec: {triggers: {settleTime: ", absl::FormatDuration(time), "}}")));
+    WaitUntilIdle();
   }
 
   Figure AnnotatePods(const Blueprint& blueprint) {
@@ -190,8 +206,10 @@ void MeasureOperator(const Blueprint& blueprint, e2e::ControlPlane& plane, const
   WatchedOperator watched(plane);
   table.Add("run: load and plan", watched.FirstPlan());
   table.Add("run: relist", watched.Relist());
-  table.Add("run: one node changes", watched.ChangeNode(blueprint.nodes.front().name));
   table.Add("run: irrelevant updates", watched.AnnotatePods(blueprint));
+  watched.SetSettleTime(kLongSettleTime);
+  table.Add("run: one node changes", watched.ChangeNode(blueprint.nodes.front().name, /*restless=*/false));
+  table.Add("run: one node changes, restless", watched.ChangeNode(blueprint.nodes.front().name, /*restless=*/true));
 }
 
 std::string RecoverWithEvenkeel(const Blueprint& blueprint) {

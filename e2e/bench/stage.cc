@@ -44,6 +44,4 @@ std::unique_ptr<e2e::ControlPlane> Stage(const Blueprint& blueprint, Detail deta
                                              [&](const std::string& url) { FillEtcd(url, blueprint, detail); });
 }
 
-std::string PolicyFile(const std::string& name) { return e2e::SourcePath("e2e/bench/policies/" + name + ".yaml"); }
-
 }  // namespace evenkeel::bench

@@ -11,7 +11,4 @@ namespace evenkeel::bench {
 // so evicted pods are not replaced.
 std::unique_ptr<e2e::ControlPlane> Stage(const Blueprint& blueprint, Detail detail, bool scheduling = false);
 
-// The path of one of the files in policies/, which are in upstream's format so that both programs read them.
-std::string PolicyFile(const std::string& name);
-
 }  // namespace evenkeel::bench
