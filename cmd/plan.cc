@@ -19,7 +19,10 @@ int Plan(const PlanOptions& options) {
   report.assumptions = preview->assumptions;
   report.complete = preview->complete;
   report.warnings = preview->warnings;
-  const int code = Print(report::Render(report, StyleFor(options)));
+  int code = 0;
+  report::Render(report, StyleFor(options), [&](absl::string_view piece) {
+    if (code == 0) code = Print(piece);
+  });
   if (code != 0 || !options.detailed_exitcode) return code;
   // A pipeline must not take a plan with a hole in it for a balanced cluster.
   if (!preview->complete) return 1;

@@ -13,7 +13,8 @@ class BlockedList {
  public:
   struct Entry {
     Blocked blocked;
-    std::vector<const model::Pod*> tried;  // Moving these in turn, on the planner's board, ends in that refusal.
+    std::vector<const model::Pod*>
+        tried;  // On the planner's board, while it lasts: moving these in turn ends in that refusal.
   };
 
   explicit BlockedList(const Seat& seat) : seat_(&seat) {}

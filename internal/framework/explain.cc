@@ -29,11 +29,10 @@ std::vector<NodeVerdict> NodeVerdicts(Board& board, const Policy& policy, const 
 
 Explanation Explain(const PassInput& input, const model::Pod& pod) {
   const std::vector<Seat> seats = SeatsOf(input, false);
-  Planner planner(input, seats, &pod);
-  planner.Converge();
-  AssignWaves(input, seats, true, planner.steps());
+  Course course = Planner::Run(input, seats, &pod);
+  AssignWaves(input, seats, true, course.steps);
 
-  Explanation explanation{.workload = model::WorkloadOf(input.cluster, pod), .opinions = planner.opinions()};
+  Explanation explanation{.workload = model::WorkloadOf(input.cluster, pod), .opinions = std::move(course.opinions)};
   Board board(input, seats, placement::Presence::kAbsent);
   Gate gate(input, seats, board.what_if().nodes());
   for (size_t index = 0; index < seats.size(); ++index) {
@@ -46,7 +45,7 @@ Explanation Explain(const PassInput& input, const model::Pod& pod) {
     opinion.profile = &seats[index].profile();
     opinion.stage = seats[index].stage;
   }
-  if (const auto step = std::ranges::find(planner.steps(), &pod, &Step::victim); step != planner.steps().end()) {
+  if (const auto step = std::ranges::find(course.steps, &pod, &Step::victim); step != course.steps.end()) {
     Opinion& opinion = explanation.opinions[step->seat];
     opinion = {opinion.profile, opinion.stage, Opinion::Verdict::kMoves, step->move.reason};
     explanation.move = std::move(step->move);

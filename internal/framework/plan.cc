@@ -12,13 +12,12 @@ namespace {
 void PlanFor(const PassInput& input, bool enforcing, Plan& plan) {
   if (std::ranges::count(input.profiles, enforcing, &ProfileRun::enforcing) == 0) return;
   const std::vector<Seat> seats = SeatsOf(input, enforcing);
-  Planner planner(input, seats);
-  planner.Converge();
-  AssignWaves(input, seats, enforcing, planner.steps());
+  Course course = Planner::Run(input, seats);
+  AssignWaves(input, seats, enforcing, course.steps);
 
   using model::Change;
-  plan.moves.reserve(plan.moves.size() + planner.steps().size());
-  for (Step& step : planner.steps()) {
+  for (; !course.steps.empty(); course.steps.pop_front()) {
+    Step& step = course.steps.front();
     if (seats[step.seat].run->enforcing != enforcing) continue;
     ProfileResult& result = ResultOf(plan, *step.move.profile);
     ++result.planned;
@@ -26,7 +25,7 @@ void PlanFor(const PassInput& input, bool enforcing, Plan& plan) {
                          Change::kNodeTopology};
     plan.moves.push_back(std::move(step.move));
   }
-  for (BlockedList& blocked : planner.blocked()) std::move(blocked).AddTo(plan, enforcing);
+  for (BlockedList& blocked : course.blocked) std::move(blocked).AddTo(plan, enforcing);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 // The planner's interface: one pure function from a cluster and its profiles to the moves that converge it.
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -85,7 +86,7 @@ struct ProfileResult {
 struct Plan {
   static constexpr size_t kMaxBlocked = 10'000;
 
-  std::vector<Move> moves;       // In order. Those of profiles that are not enforcing come last.
+  std::deque<Move> moves;        // In order. Those of profiles that are not enforcing come last.
   std::vector<Blocked> blocked;  // One per stage, workload and cause, up to kMaxBlocked.
   std::vector<ProfileResult> profiles;
   absl::Time wake_at = absl::InfiniteFuture();  // The next time at which the plan may change by itself.

@@ -32,28 +32,52 @@ Planner::Planner(const PassInput& input, absl::Span<const Seat> seats, const Pod
       board_(input, seats, placement::Presence::kAbsent),
       gate_(input, seats, board_.what_if().nodes()),
       blocked_(seats.begin(), seats.end()),
+      owes_reasons_(seats.size()),
       opinions_(seats.size()) {
   for (const budget::OpenMove& move : input.ledger.open_moves) taken_.insert(budget::VictimOf(input.cluster, move));
 }
 
+Course Planner::Run(const PassInput& input, absl::Span<const Seat> seats, const Pod* watched) {
+  Planner planner(input, seats, watched);
+  planner.Converge();
+  planner.AddDetails();
+  Course course{std::move(planner.steps_), std::move(planner.blocked_), std::move(planner.opinions_)};
+  for (Step& step : course.steps) {
+    if (step.move.second_move) step.victim = &course.second_victims.emplace_back(*step.victim);
+  }
+  return course;
+}
+
 void Planner::Converge() {
-  // A stage takes another turn only if something has moved since its last began. So its last turn sees the final state,
-  // and has the refusals to report.
+  // A stage takes another turn only if something has moved since its last began, or for the reasons that it owes. So
+  // its last turn sees the final state, and has the refusals to report.
   std::vector<std::optional<size_t>> last_turn_at(seats_.size());
   for (int round = 0; round < kMostRounds; ++round) {
     const size_t before = steps_.size();
+    reasons_due_ |= round + 1 == kMostRounds;
     for (current_ = 0; current_ < seats_.size(); ++current_) {
       if (seat().kind() == PluginKind::kBalance && !seat().run->balancing) continue;
-      if (std::exchange(last_turn_at[current_], steps_.size()) == steps_.size()) continue;
+      const bool moved_since = std::exchange(last_turn_at[current_], steps_.size()) != steps_.size();
+      if (!moved_since && !(reasons_due_ && owes_reasons_[current_])) continue;
       blocked_[current_] = BlockedList(seat());
+      owes_reasons_[current_] = false;
       board_.inspection(current_).Propose(*this);
     }
-    if (steps_.size() == before) break;
+    if (steps_.size() == before) {
+      if (std::exchange(reasons_due_, true)) break;
+      continue;
+    }
     for (size_t each = 0; each < seats_.size(); ++each) {
       if (board_.inspection(each).Refresh()) std::ranges::fill(last_turn_at, std::nullopt);
     }
   }
-  AddDetails();
+}
+
+bool Planner::WantsReasons() {
+  // A watched pod's opinion may come from any turn.
+  const bool wanted = reasons_due_ || steps_.empty() || watched_ != nullptr;
+  if (!wanted) owes_reasons_[current_] = true;
+  return wanted;
 }
 
 void Planner::AddDetails() {

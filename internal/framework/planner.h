@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -16,24 +17,24 @@ namespace evenkeel::framework {
 struct Step {
   Move move;
   size_t seat = 0;
-  const model::Pod* victim = nullptr;  // On the planner's board: for a second move, the first one's replacement.
+  const model::Pod* victim = nullptr;  // For a second move, the first one's replacement.
   model::NodeIndex to = model::kNoNode;
   bool few_landings = false;
+};
+
+// What a planner has found. It does not refer to the planner's board, which can outweigh the cluster.
+struct Course {
+  std::deque<Step> steps;
+  std::vector<BlockedList> blocked;  // By seat.
+  std::vector<Opinion> opinions;     // By seat; kContent where the stage never named the watched pod.
+  std::deque<model::Pod> second_victims;
 };
 
 // Lets the stages move pods one after the other, each move finished before the next, until none has any left to make.
 class Planner final : private Mover {
  public:
   // `watched` is a pod on which to gather each stage's opinion.
-  Planner(const PassInput& input, absl::Span<const Seat> seats, const model::Pod* watched = nullptr);
-
-  void Converge();
-
-  std::vector<Step>& steps() { return steps_; }
-  // By seat.
-  std::vector<BlockedList>& blocked() { return blocked_; }
-  // By seat; kContent where the stage never named the watched pod.
-  const std::vector<Opinion>& opinions() const { return opinions_; }
+  static Course Run(const PassInput& input, absl::Span<const Seat> seats, const model::Pod* watched = nullptr);
 
  private:
   struct Failure {
@@ -50,10 +51,15 @@ class Planner final : private Mover {
     size_t board;
   };
 
+  Planner(const PassInput& input, absl::Span<const Seat> seats, const model::Pod* watched);
+
+  void Converge();
+
   const model::Pod* MoveOneOf(absl::Span<const Candidate> candidates, Reason reason, int stuck_pods) override;
   bool MoveAll(model::Pods pods, Reason reason) override;
   void Rehearse(absl::FunctionRef<void()> moves) override;
   void WakeAt(absl::Time time, const model::Pod& pod) override;
+  bool WantsReasons() override;
   void Yield() override { board_.what_if().Trim(); }
 
   const Seat& seat() const { return seats_[current_]; }
@@ -76,9 +82,11 @@ class Planner final : private Mover {
   Board board_;
   Gate gate_;
   size_t current_ = 0;
-  int rehearsals_ = 0;  // In progress.
-  std::vector<Step> steps_;
+  int rehearsals_ = 0;        // In progress.
+  bool reasons_due_ = false;  // The moves seem to be over.
+  std::deque<Step> steps_;
   std::vector<BlockedList> blocked_;
+  std::vector<bool> owes_reasons_;  // By seat: whether its last turn left some out.
   std::vector<Opinion> opinions_;
   absl::flat_hash_set<const model::Pod*> taken_;
   absl::flat_hash_map<const model::Pod*, const model::Pod*> first_victim_;  // Of each planned replacement.

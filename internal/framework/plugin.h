@@ -75,6 +75,10 @@ class Mover {
   // Runs `moves`, then takes back all that it did.
   virtual void Rehearse(absl::FunctionRef<void()> moves) = 0;
 
+  // Whether to offer pods that are known to be stuck, so that they are reported. Only a plugin's last turn is reported,
+  // so if the answer is no, it gets another once all moves are made.
+  virtual bool WantsReasons() = 0;
+
   // Asks for another pass when the pod reaches a deadline.
   virtual void WakeAt(absl::Time time, const model::Pod& pod) = 0;
   // Call between workloads. It may drop the what-if cluster's cached counts, so hold none across it.

@@ -96,7 +96,7 @@ class Sequencer {
   absl::flat_hash_map<NodeIndex, placement::Usage> claims_;
 };
 
-void ReleaseFirstWave(absl::Span<const Seat> seats, Board& board, Gate& gate, std::vector<Step>& steps) {
+void ReleaseFirstWave(absl::Span<const Seat> seats, Board& board, Gate& gate, std::deque<Step>& steps) {
   Sequencer sequencer(board);
   const auto release = [&](Step& step) {
     const Seat& seat = seats[step.seat];
@@ -133,7 +133,7 @@ void ReleaseFirstWave(absl::Span<const Seat> seats, Board& board, Gate& gate, st
 
 }  // namespace
 
-void AssignWaves(const PassInput& input, absl::Span<const Seat> seats, bool release, std::vector<Step>& steps) {
+void AssignWaves(const PassInput& input, absl::Span<const Seat> seats, bool release, std::deque<Step>& steps) {
   if (steps.empty()) return;
   Board board(input, seats, placement::Presence::kLeaving);
   Gate gate(input, seats, board.what_if().nodes());

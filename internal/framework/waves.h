@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <deque>
 
 #include "internal/framework/planner.h"
 
@@ -8,6 +8,6 @@ namespace evenkeel::framework {
 
 // Sets each move's wave. If `release`, also marks the moves that may be sent at once, having checked each again on the
 // cluster as it is: with evicted pods still holding their room, and without the moves that must wait.
-void AssignWaves(const PassInput& input, absl::Span<const Seat> seats, bool release, std::vector<Step>& steps);
+void AssignWaves(const PassInput& input, absl::Span<const Seat> seats, bool release, std::deque<Step>& steps);
 
 }  // namespace evenkeel::framework

@@ -1,8 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "internal/codec/yaml.h"
+#include "internal/report/document_writer.h"
 #include "internal/report/formats.h"
 
 namespace evenkeel::report {
@@ -89,54 +88,30 @@ json RefusersJson(const Refusers& group) {
   return {{"reason", group.reason}, {"nodes", ArrayOf(group.nodes, std::mem_fn(&model::Symbol::str))}};
 }
 
-// yaml-cpp takes three seconds to write 50,000 moves. Our keys need no quoting and printable ASCII is quoted as in
-// JSON, so it gets only the rare text that is neither. `out` ends where the value's first line goes.
-void AppendYaml(const json& value, int indent, std::string& out) {
-  if (value.is_string() && !std::ranges::all_of(value.get_ref<const std::string&>(), absl::ascii_isprint)) {
-    out += codec::WriteYaml(value);
-  } else if (!value.is_structured() || value.empty()) {
-    absl::StrAppend(&out, value.dump(), "\n");
-  } else {
-    for (auto child = value.begin(); child != value.end(); ++child) {
-      if (child != value.begin()) out.append(indent, ' ');
-      if (value.is_array()) {
-        out += "- ";
-      } else if (child->is_structured() && !child->empty()) {
-        absl::StrAppend(&out, child.key(), ":\n", std::string(indent + 2, ' '));
-      } else {
-        absl::StrAppend(&out, child.key(), ": ");
-      }
-      AppendYaml(*child, indent + 2, out);
-    }
-  }
-}
-
-std::string Serialize(const json& value, Format format) {
-  if (format == Format::kYaml) {
-    std::string text;
-    AppendYaml(value, 0, text);
-    return text;
-  }
-  return value.dump(2, ' ', /*ensure_ascii=*/true, json::error_handler_t::replace) + "\n";
-}
-
 }  // namespace
 
-std::string Render(const PlanReport& report, const Style& style) {
-  if (style.format == Format::kTable) return PlanTable(report, style);
-  json out;
-  out["summary"] = {{"evictions", report.moves.size()}, {"blocked", report.blocked_pods},
-                    {"workloads", report.workloads},    {"waves", report.waves},
-                    {"nodes", report.nodes.size()},     {"pods", report.pods},
-                    {"pending", report.pending},        {"complete", report.complete}};
-  out["moves"] = ArrayOf(report.moves, MoveJson);
-  out["blocked"] = ArrayOf(report.blocked, BlockedJson);
-  out["profiles"] = ArrayOf(report.profiles, ProfileJson);
-  out["zones"] = ArrayOf(report.zones, ZoneJson);
-  out["nodes"] = ArrayOf(report.nodes, NodeJson);
-  out["assumptions"] = report.assumptions;
-  out["warnings"] = report.warnings;
-  return Serialize(out, style.format);
+void Render(const PlanReport& report, const Style& style, Output output) {
+  if (style.format == Format::kTable) {
+    output(PlanTable(report, style));
+    return;
+  }
+  DocumentWriter out(style.format, output);
+  out.Add("assumptions", report.assumptions);
+  out.AddList("blocked", report.blocked, BlockedJson);
+  out.AddList("moves", report.moves, MoveJson);
+  out.AddList("nodes", report.nodes, NodeJson);
+  out.AddList("profiles", report.profiles, ProfileJson);
+  out.Add("summary", {{"evictions", report.moves.size()},
+                      {"blocked", report.blocked_pods},
+                      {"workloads", report.workloads},
+                      {"waves", report.waves},
+                      {"nodes", report.nodes.size()},
+                      {"pods", report.pods},
+                      {"pending", report.pending},
+                      {"complete", report.complete}});
+  out.Add("warnings", report.warnings);
+  out.AddList("zones", report.zones, ZoneJson);
+  out.End();
 }
 
 std::string Render(const ExplainReport& report, const Style& style) {
@@ -157,7 +132,12 @@ std::string Render(const ExplainReport& report, const Style& style) {
   out["refusals"] = ArrayOf(GroupRefusals(explanation), RefusersJson);
   out["assumptions"] = report.assumptions;
   out["warnings"] = report.warnings;
-  return Serialize(out, style.format);
+  std::string text;
+  const auto append = [&](absl::string_view piece) { absl::StrAppend(&text, piece); };
+  DocumentWriter writer(style.format, append);
+  for (const auto& [key, value] : out.items()) writer.Add(key, value);
+  writer.End();
+  return text;
 }
 
 }  // namespace evenkeel::report

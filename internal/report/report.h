@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "internal/framework/explain.h"
 #include "internal/framework/plan.h"
 
@@ -69,7 +70,10 @@ struct ExplainReport {
   std::vector<std::string> warnings;
 };
 
-std::string Render(const PlanReport& report, const Style& style);
+// Takes a text in pieces.
+using Output = absl::FunctionRef<void(absl::string_view)>;
+
+void Render(const PlanReport& report, const Style& style, Output output);
 std::string Render(const ExplainReport& report, const Style& style);
 
 }  // namespace evenkeel::report

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <nlohmann/json.hpp>
+
 #include "internal/report/page.h"
 #include "internal/testing/builders.h"
 
@@ -56,7 +58,11 @@ class ReportTest : public ::testing::Test {
     }
   }
 
-  std::string Text(const Style& style = {}) { return Render(Summarize(cluster_, plan_), style); }
+  std::string Text(const Style& style = {}) {
+    std::string text;
+    Render(Summarize(cluster_, plan_), style, [&](absl::string_view piece) { absl::StrAppend(&text, piece); });
+    return text;
+  }
 
   model::Cluster cluster_;
   framework::Profile profile_;
@@ -99,6 +105,20 @@ TEST_F(ReportTest, StaysShortAtFiveThousandNodesUnlessAskedForAll) {
                           HasSubstr("990 more workloads (see --all)"), HasSubstr("NoPlace  1,000")));
   const std::string all = Text({.all = true});
   EXPECT_THAT(all, AllOf(HasSubstr("\n  n4999 "), HasSubstr(" w999-0 "), Not(HasSubstr("see --all"))));
+}
+
+TEST_F(ReportTest, WritesALongPlanInSmallPiecesThatMakeOneDocument) {
+  Build(2000, 1500);
+  const std::string text = Text({.format = Format::kJson});
+  const nlohmann::json parsed = nlohmann::json::parse(text);
+  EXPECT_EQ(parsed.at("moves").size(), 1500);
+  EXPECT_TRUE(text == parsed.dump(2) + "\n");
+  for (const Format format : {Format::kJson, Format::kYaml}) {
+    size_t longest = 0;
+    Render(Summarize(cluster_, plan_), {.format = format},
+           [&](absl::string_view piece) { longest = std::max(longest, piece.size()); });
+    EXPECT_LT(longest, 70'000);
+  }
 }
 
 TEST_F(ReportTest, AReasonThatWouldWrapGetsALineOfItsOwn) {

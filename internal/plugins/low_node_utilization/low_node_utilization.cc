@@ -62,7 +62,10 @@ class Inspection final : public framework::Inspection {
       const NodeIndex node = entry.second;
       while (ExcessOf(node) > 0 && !Disturbed(node)) {
         if (!EnoughUnderused()) return;
-        if (mover.MoveOneOf(CandidatesOn(node), complaint, 1) == nullptr) break;
+        std::vector<framework::Candidate> candidates =
+            CandidatesOn(node, [&](const Pod& pod) { return HasTaker(pod); });
+        if (candidates.empty() && mover.WantsReasons()) candidates = ExampleOn(node);
+        if (mover.MoveOneOf(candidates, complaint, 1) == nullptr) break;
       }
     }
   }
@@ -155,23 +158,25 @@ class Inspection final : public framework::Inspection {
   }
 
   // Those that take away the most excess come first.
-  std::vector<framework::Candidate> CandidatesOn(NodeIndex node) {
+  std::vector<framework::Candidate> CandidatesOn(NodeIndex node, absl::FunctionRef<bool(const Pod&)> wanted) {
     const Percents used = usage_.Of(node, Bound::kLowest);
     const Cost excess = Excess(used);
     std::vector<framework::Candidate> candidates;
     cluster_.ForEachStayingOn(node, [&](const Pod& pod) {
+      if (!wanted(pod)) return;
       Percents without = usage_.PartOf(pod);
       for (size_t i = 0; i < used.size(); ++i) without[i] = used[i] - without[i];
       const Cost relief = excess - Excess(without);
       if (relief > 0 || settings_.utilization.opaque()) candidates.push_back({&pod, relief});
     });
-    if (candidates.empty()) return candidates;
-    // If none has a taker, trying one gives the reason to report.
-    const framework::Candidate example =
-        *std::ranges::min_element(candidates, model::NameOrder, &framework::Candidate::pod);
-    std::erase_if(candidates, [&](const framework::Candidate& candidate) { return !HasTaker(*candidate.pod); });
-    if (candidates.empty()) candidates.push_back(example);
     return candidates;
+  }
+
+  // If no pod has a taker, trying one gives the reason to report.
+  std::vector<framework::Candidate> ExampleOn(NodeIndex node) {
+    const std::vector<framework::Candidate> all = CandidatesOn(node, [](const Pod&) { return true; });
+    if (all.empty()) return {};
+    return {*std::ranges::min_element(all, model::NameOrder, &framework::Candidate::pod)};
   }
 
   const Settings& settings_;

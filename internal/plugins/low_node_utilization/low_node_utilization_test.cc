@@ -47,6 +47,18 @@ TEST(LowNodeUtilization, Arguments) {
   // clang-format on
 }
 
+TEST(LowNodeUtilization, ReportsAStuckNodeAfterMovesFromAnother) {
+  const model::Cluster cluster =
+      MakeCluster({TenCpus("a"), TenCpus("b"), TenCpus("c")},
+                  {W("web").On("a", 7).Requests("cpu=1"), W("large").On("b").Requests("cpu=6")});
+  Pipeline pipeline("pipeline: [{lowNodeUtilization: " + LowArgs() + "}]\nevictor: {allowDowntime: true}");
+  const framework::Plan plan = pipeline.Plan(cluster);
+  EXPECT_THAT(Victims(plan), ::testing::Each(::testing::StartsWith("web-")));
+  EXPECT_EQ(plan.moves.size(), 2);
+  ASSERT_EQ(plan.blocked.size(), 1);
+  EXPECT_EQ(plan.blocked[0].example, "large-0");
+}
+
 TEST(LowNodeUtilization, MeasuredLoadMustPersist) {
   const model::Cluster cluster = MakeCluster({TenCpus("a"), TenCpus("b"), TenCpus("c")}, {W("web").On("a", 4)});
   Pipeline pipeline(
