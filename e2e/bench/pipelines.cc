@@ -17,7 +17,7 @@ constexpr std::pair<const char*, const char*> kPlugins[] = {
     {"removePodsViolatingNodeAffinity", "{nodeAffinityType: [requiredDuringSchedulingIgnoredDuringExecution]}"},
     {"removePodsViolatingInterPodAntiAffinity", "{}"},
     {"removePodsHavingTooManyRestarts", "{podRestartThreshold: 100}"},
-    {"podLifeTime", "{maxPodLifeTimeSeconds: 2505600}"},
+    {"podLifeTime", "{maxPodLifeTimeSeconds: 60}"},  // Every pod is overdue, whatever the date.
     {"removeFailedPods", "{}"},
 };
 
