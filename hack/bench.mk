@@ -17,7 +17,7 @@ bench-processes: test-deps configure ## Measure whole processes on a real API se
 	build/e2e/bench/bench_processes --sizes=$(SIZES) --shapes=$(SHAPES) --seed=$(SEED) \
 	  $(if $(STEPS),--steps=$(STEPS)) $(if $(RECOVERY_SIZES),--recovery-sizes=$(RECOVERY_SIZES)) \
 	  $(if $(PEER),--peer="$(PEER)") $(if $(SAVE_PEER),--save-peer="$(SAVE_PEER)") \
-	  $(if $(REUSE_PEER),--reuse-peer="$(REUSE_PEER)")
+	  $(if $(REUSE_PEER),--reuse-peer="$(REUSE_PEER)") $(if $(PIPELINES),--pipelines=$(PIPELINES))
 
 bench-cases: test-deps configure ## Measure the decoder, the placement model and each plugin (CASES, CASE_SIZES, SEED)
 	cmake --build build -j $(JOBS) --target bench_cases

@@ -1,5 +1,6 @@
 // Measures whole processes, Evenkeel's and upstream's, on seeded clusters behind a real API server.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <iostream>
 #include <set>
 
@@ -20,6 +21,7 @@ struct Options {
   uint64_t seed = 1;
   std::set<std::string> steps = {"convert", "load", "plan", "explain", "dump", "run", "peer", "recovery", "growth"};
   std::vector<int> recovery_sizes = {100};
+  std::set<std::string> pipelines;
   std::string peer;
   std::string save_peer;
   std::string reuse_peer;
@@ -57,8 +59,13 @@ class Round {
     const e2e::TempDir dir;
     std::vector<Figure> figures;
     for (const auto& [name, text] : Pipelines()) {
+      if (!options_.pipelines.contains(name)) continue;
       e2e::WriteFile(dir / "policy.yaml", text);
-      Figure figure = TimePlan(blueprint_, dir / "policy.yaml", Live());
+      // A short run is the noisier one, so it is the median of three.
+      std::vector<Figure> runs(smaller.empty() ? 3 : 1);
+      for (Figure& run : runs) run = TimePlan(blueprint_, dir / "policy.yaml", Live());
+      std::ranges::sort(runs, {}, &Figure::cpu_seconds);
+      Figure figure = std::move(runs[runs.size() / 2]);
       if (!smaller.empty()) {
         const double factor = figure.cpu_seconds / smaller.at(figures.size()).cpu_seconds;
         figure.result = absl::StrFormat("%.1f times the CPU; %s", factor, figure.result);
@@ -121,6 +128,7 @@ int Main(int argc, char** argv) {
   Options options;
   std::vector<std::string> shapes;
   for (const Shape& shape : Shapes()) shapes.push_back(shape.name);
+  for (const auto& [name, text] : Pipelines()) options.pipelines.insert(name);
   const CLI::Range sizes(30, 5000);
 
   CLI::App app("Measures Evenkeel, and upstream beside it, on seeded clusters behind a real API server.");
@@ -130,6 +138,8 @@ int Main(int argc, char** argv) {
   app.add_option("--seed", options.seed, "The clusters' seed");
   app.add_option("--steps", options.steps, "What to measure")->check(CLI::IsMember(options.steps));
   app.add_option("--recovery-sizes", options.recovery_sizes, "Numbers of nodes for the recovery")->check(sizes);
+  app.add_option("--pipelines", options.pipelines, "Those whose growth to measure")
+      ->check(CLI::IsMember(options.pipelines));
   app.add_option("--peer", options.peer, "Upstream's binary")->check(CLI::ExistingFile);
   app.add_option("--save-peer", options.save_peer, "Add upstream's figures to this file");
   app.add_option("--reuse-peer", options.reuse_peer, "Take upstream's figures from this file where it has them")
