@@ -15,6 +15,7 @@ constexpr size_t kStreamBufferBytes = size_t{256} << 10;
 Mailbox::Mailbox(const HttpRequest& request, bool streamed)
     : timeout_(std::min(request.timeout, absl::Hours(24))),
       deadline_(std::chrono::steady_clock::now() + absl::ToChronoNanoseconds(timeout_)),
+      gather_time_(absl::ToChronoNanoseconds(request.gather_time)),
       max_bytes_(request.max_response_bytes),
       streamed_(streamed),
       // A write without a body takes effect through its headers, which nothing holds back.
@@ -43,8 +44,8 @@ bool Mailbox::PutBody(absl::string_view bytes) {
   }
   body_.append(bytes.data(), bytes.size());
   if (!streamed_) return true;
-  changed_.notify_one();
-  return body_.size() < kStreamBufferBytes;
+  if (!gathering_ || full()) changed_.notify_one();
+  return !full();
 }
 
 void Mailbox::Finish(absl::string_view failure) {
@@ -69,6 +70,14 @@ absl::Status Mailbox::Await(std::unique_lock<std::mutex>& lock, const std::stop_
                : absl::FailedPreconditionError(absl::StrCat("cannot connect within ", limit));
 }
 
+void Mailbox::Gather(std::unique_lock<std::mutex>& lock, const std::stop_token& stop) {
+  gathering_ = true;
+  changed_.wait_until(lock, stop, std::min(gather_until_, deadline_), [&] { return full() || finished_; });
+  gathering_ = false;
+}
+
+bool Mailbox::full() const { return streamed_ && body_.size() >= kStreamBufferBytes; }
+
 absl::StatusOr<HttpResponse> Mailbox::TakeHead(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   const absl::Status status = Await(lock, stop, [&] { return head_ && (streamed_ || finished_); });
@@ -78,10 +87,12 @@ absl::StatusOr<HttpResponse> Mailbox::TakeHead(const std::stop_token& stop) {
 
 absl::StatusOr<Mailbox::Bytes> Mailbox::TakeBody(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
+  Gather(lock, stop);
   const absl::Status status =
       Await(lock, stop, [&] { return (streamed_ && !body_.empty()) || (finished_ && failure_.ok()); });
   if (!status.ok()) return status;
-  const bool was_full = streamed_ && body_.size() >= kStreamBufferBytes;
+  const bool was_full = full();
+  gather_until_ = std::chrono::steady_clock::now() + gather_time_;
   return Bytes{std::exchange(body_, {}), was_full};
 }
 

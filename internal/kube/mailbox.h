@@ -45,9 +45,13 @@ class Mailbox {
 
  private:
   absl::Status Await(std::unique_lock<std::mutex>& lock, const std::stop_token& stop, absl::FunctionRef<bool()> ready);
+  // Lets a stream's bytes pile up until `gather_until_`, or until there is no room or nothing more to come.
+  void Gather(std::unique_lock<std::mutex>& lock, const std::stop_token& stop);
+  bool full() const;
 
   const absl::Duration timeout_;
   const std::chrono::steady_clock::time_point deadline_;
+  const std::chrono::nanoseconds gather_time_;
   const size_t max_bytes_;
   const bool streamed_;
 
@@ -56,6 +60,8 @@ class Mailbox {
   bool sent_;
   bool abandoned_ = false;
   bool finished_ = false;
+  bool gathering_ = false;
+  std::chrono::steady_clock::time_point gather_until_;
   absl::Status failure_;
   std::optional<HttpResponse> head_;
   std::string body_;

@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "absl/strings/match.h"
+#include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "internal/kube/fakes/fakes.h"
 #include "internal/kube/fakes/loopback.h"
@@ -161,6 +162,25 @@ TEST(Transport, AStreamDeliversShortEventsAndEndsOnAStop) {
   EXPECT_EQ(stream->Read().value(), "a");
   const std::jthread stopper([&] { stop.request_stop(); });
   EXPECT_TRUE(absl::IsCancelled(stream->Read().status()));
+}
+
+TEST(Transport, GathersATrickleAfterItsFirstBytesUntilTheStreamEnds) {
+  absl::Notification first_read;
+  const LoopbackServer server({}, [&](const Received&, const auto& write) {
+    write(kChunkedHead + Chunk("a"));
+    first_read.WaitForNotification();
+    for (const char* bytes : {"b", "c"}) {
+      write(Chunk(bytes));
+      absl::SleepFor(absl::Milliseconds(50));
+    }
+    return write(Chunk(""));
+  });
+  const auto transport = NewHttpTransport({.url = server.url()}).value();
+  const auto stream = transport->Open({.target = "/", .gather_time = absl::Hours(1)}, {}).value();
+  EXPECT_EQ(stream->Read().value(), "a");
+  first_read.Notify();
+  EXPECT_EQ(stream->Read().value(), "bc");
+  EXPECT_EQ(stream->Read().value(), "");
 }
 
 TEST(Transport, AStreamThatIsCutDoesNotEndCleanly) {
