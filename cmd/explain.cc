@@ -1,5 +1,6 @@
 #include "cmd/explain.h"
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_split.h"
 #include "cmd/console.h"
 #include "cmd/plan_preview.h"
@@ -59,6 +60,7 @@ int Explain(const ExplainOptions& options) {
   if (!name.ok()) return Fail(name.status().message());
   absl::StatusOr<Preview> preview = LoadPreview(options);
   if (!preview.ok()) return Fail(preview.status().message());
+  const absl::Cleanup leave = [&] { LeaveToExit(*preview); };
   const model::Cluster& cluster = preview->snapshot.cluster;
   const model::Pod* pod = cluster.FindPod(model::Symbol(name->ns), name->name);
   if (pod == nullptr) return Fail(NotFound(cluster, *name));

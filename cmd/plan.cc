@@ -1,5 +1,6 @@
 #include "cmd/plan.h"
 
+#include "absl/cleanup/cleanup.h"
 #include "cmd/console.h"
 #include "cmd/plan_preview.h"
 
@@ -8,6 +9,7 @@ namespace evenkeel::cmd {
 int Plan(const PlanOptions& options) {
   absl::StatusOr<Preview> preview = LoadPreview(options);
   if (!preview.ok()) return Fail(preview.status().message());
+  const absl::Cleanup leave = [&] { LeaveToExit(*preview); };
   const model::Cluster& cluster = preview->snapshot.cluster;
   const model::Symbol ns(options.ns);
   if (!ns.empty() && std::ranges::count(cluster.PodNamespaces(), ns) == 0) {

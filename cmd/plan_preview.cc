@@ -234,6 +234,11 @@ class PreviewLoader {
 
 absl::StatusOr<Preview> LoadPreview(const PreviewOptions& options) { return PreviewLoader(options).Load(); }
 
+void LeaveToExit(Preview& preview) {
+  static auto* const left = new std::vector<model::Cluster>;
+  left->push_back(std::move(preview.snapshot.cluster));
+}
+
 rpc::ConsultedPlan MakePreviewPlan(Preview& preview) {
   Progress("Planning...");
   rpc::ConsultedPlan consulted = rpc::Planner({.dry_run = true}).MakePlan(preview.Input());

@@ -29,6 +29,9 @@ struct Preview {
 
 absl::StatusOr<Preview> LoadPreview(const PreviewOptions& options);
 
+// Leaves the cluster's memory to the process's exit. Freeing a large one object by object would take seconds.
+void LeaveToExit(Preview& preview);
+
 // Asks the remote plugins too, and warns of what the plan lacks.
 rpc::ConsultedPlan MakePreviewPlan(Preview& preview);
 
