@@ -29,7 +29,7 @@ struct Preview {
 
 absl::StatusOr<Preview> LoadPreview(const PreviewOptions& options);
 
-// Leaves the cluster's memory to the process's exit. Freeing a large one object by object would take seconds.
+// Leaves the cluster's memory to the process's exit. Freeing it object by object would only delay that.
 void LeaveToExit(Preview& preview);
 
 // Asks the remote plugins too, and warns of what the plan lacks.

@@ -39,7 +39,7 @@ struct HttpRequest {
   std::string body;
   absl::Duration timeout = absl::Seconds(60);  // For the whole exchange, a stream's body included.
   size_t max_response_bytes = kMaxResponseBytes;
-  // A stream that trickles is read once in this time, since waking for an event costs more than decoding it.
+  // A stream that trickles is read once in this time, which saves waking the reader for each event.
   absl::Duration gather_time = absl::Milliseconds(20);
 };
 
