@@ -46,7 +46,7 @@ absl::StatusOr<PodName> ParsePodName(const ExplainOptions& options) {
 std::string NotFound(const model::Cluster& cluster, const PodName& wanted) {
   const model::Pod* nearest = nullptr;
   cluster.ForEachPod([&](const model::Pod& pod) {
-    if (pod.name != wanted.name && model::WorkloadOf(cluster, pod).name.str() != wanted.name) return;
+    if (pod.name != wanted.name && model::WorkloadOf(cluster, pod).name != wanted.name) return;
     if (nearest == nullptr || model::NameOrder(&pod, nearest)) nearest = &pod;
   });
   return absl::StrCat("pod \"", wanted.name, "\" not found in namespace \"", wanted.ns, "\"",

@@ -11,7 +11,7 @@ bool IsCordoned(const model::Node* node) { return node != nullptr && node->unsch
 
 // As kubectl drain sees it.
 bool AwaitsDrain(const model::Pod* pod) {
-  return !pod->finished() && !pod->hints->mirror && pod->owner->kind.str() != "DaemonSet";
+  return !pod->finished() && !pod->hints->mirror && pod->owner->kind != "DaemonSet";
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ class Profiles : public ::testing::Test {
   framework::Registry registry_;
   Resources resources_{registry_};
   model::Cluster cluster_;
-  model::Pod pod_{.name = "web-0"};
+  model::Pod pod_{.name = model::Symbol("web-0")};
   ProfileReport report_;
   int writes_ = 0;
 };

@@ -23,7 +23,7 @@ class Timing : public ::testing::Test {
     const cache::Event event{.kind = model::Kind::kNode,
                              .changes = cluster_.Apply(node),
                              .initial = initial,
-                             .name = node.name.str(),
+                             .name = node.name.view(),
                              .old_node = before ? &*before : nullptr,
                              .node = &node};
     gate_.Observe(event, cluster_, now_);

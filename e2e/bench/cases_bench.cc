@@ -82,7 +82,7 @@ void PlanCase(benchmark::State& state, const Shape& shape, int nodes, const std:
   while (state.KeepRunning()) plan = framework::MakePlan({loaded.cluster, {&run, 1}, ledger, observations, kEpoch});
 
   Rearrangement after(loaded.blueprint);
-  for (const framework::Move& move : plan.moves) after.Move(move.pod->name, move.to.str());
+  for (const framework::Move& move : plan.moves) after.Move(move.pod->name.str(), move.to.str());
   state.SetLabel(absl::StrCat(plan.moves.size(), " moves; left: ", Measure(after.blueprint()).ToString(), "; digest ",
                               Digest(plan)));
 }

@@ -54,8 +54,8 @@ Allowance::Allowance(const model::Cluster& cluster, const Ledger& ledger)
     const Pod* likeness = LikenessOf(cluster, move);
     if (likeness == nullptr) continue;
     for (const DisruptionBudget* budget : cluster.BudgetsOf(move.ns, likeness->labels)) {
-      const bool unseen = victim != nullptr && Serves(*victim) &&
-                          std::ranges::count(*budget->disrupted_pods, model::Symbol(victim->name)) == 0;
+      const bool unseen =
+          victim != nullptr && Serves(*victim) && std::ranges::count(budget->disrupted_pods, victim->name) == 0;
       budgets_[budget].unseen += unseen ? 1 : 0;
       budgets_[budget].recovering += recovers && !unseen ? 1 : 0;
     }
@@ -68,10 +68,9 @@ bool Allowance::Serves(const Pod& pod) const {
   return pod.ready && pod.live() && node != nullptr && node->ready;
 }
 
-Allowance::Health& Allowance::HealthOf(const model::Symbol& uid, const Pod& example, bool whole_workload) {
-  const auto [entry, added] = health_.try_emplace(uid);
-  Health& health = entry->second;
-  if (!added) return health;
+Allowance::Health Allowance::CountHealth(const model::Symbol& uid, const Request& request) const {
+  const Pod& example = request.pod;
+  Health health;
   if (const auto open = recovering_.find(uid); open != recovering_.end()) health.recovering = open->second;
   if (example.owner.empty()) {
     health.wanted = health.available = 1;
@@ -80,7 +79,7 @@ Allowance::Health& Allowance::HealthOf(const model::Symbol& uid, const Pod& exam
 
   int32_t settled = 0;
   for (const model::Replicas* member :
-       whole_workload ? model::MembersOf(cluster_, example) : std::vector{cluster_.FindReplicas(uid)}) {
+       uid == request.workload.uid ? model::MembersOf(cluster_, example) : std::vector{cluster_.FindReplicas(uid)}) {
     int32_t unfinished = 0;
     for (const Pod* pod : member->pods) {
       const bool moving = InOpenMove(*pod);
@@ -102,14 +101,27 @@ Allowance::Health& Allowance::HealthOf(const model::Symbol& uid, const Pod& exam
   return health;
 }
 
+Allowance::Health& Allowance::HealthOf(const model::Symbol& uid, const Request& request) {
+  const auto [entry, added] = health_.try_emplace(uid);
+  if (added) entry->second = CountHealth(uid, request);
+  return entry->second;
+}
+
+Allowance::Health Allowance::PeekHealth(const model::Symbol& uid, const Request& request) {
+  if (const auto known = health_.find(uid); known != health_.end()) return known->second;
+  const Health health = CountHealth(uid, request);
+  if (health.wanted > 1) health_.emplace(uid, health);
+  return health;
+}
+
 // One resource may own StatefulSets that cannot stand in for each other, such as a database's masters and its shards.
-absl::InlinedVector<Allowance::Health*, 2> Allowance::HealthsOf(const Request& request) {
-  absl::InlinedVector<Health*, 2> healths = {&HealthOf(request.workload.uid, request.pod, true)};
+absl::InlinedVector<model::Symbol, 2> Allowance::GroupsOf(const Request& request) const {
+  absl::InlinedVector<model::Symbol, 2> groups = {request.workload.uid};
   const model::Controller* own = model::ControllerOf(cluster_, request.pod);
   if (own != nullptr && own->kind == model::Kind::kStatefulSet && own->uid != request.workload.uid) {
-    healths.push_back(&HealthOf(own->uid, request.pod, false));
+    groups.push_back(own->uid);
   }
-  return healths;
+  return groups;
 }
 
 Allowance::Room Allowance::WorkloadRoom(const Request& request, const Health& health) {
@@ -151,10 +163,10 @@ std::optional<Refusal> Allowance::Pin(const Request& request) {
   const DisruptionBudget* second = nullptr;
   if (const DisruptionBudget* budget = BudgetOf(request.pod, &second)) {
     const auto refusal = [&](const auto&... words) {
-      return Refusal{Cause::kDisruptionBudget, absl::StrCat("PodDisruptionBudget ", budget->name.str(), words...)};
+      return Refusal{Cause::kDisruptionBudget, absl::StrCat("PodDisruptionBudget ", budget->name.view(), words...)};
     };
     if (second != nullptr) {
-      return refusal(" and ", second->name.str(), " both select the pod, and the API server evicts no such pod");
+      return refusal(" and ", second->name.view(), " both select the pod, and the API server evicts no such pod");
     }
     if (!budget->status_current) return refusal(" has no current status yet");
     if (BudgetRoom(*budget).later <= 0) {
@@ -164,8 +176,9 @@ std::optional<Refusal> Allowance::Pin(const Request& request) {
   }
 
   if (!Serves(request.pod)) return std::nullopt;
-  for (const Health* health : HealthsOf(request)) {
-    if (WorkloadRoom(request, *health).later <= 0) return WorkloadRefusal(request, *health);
+  for (const model::Symbol& group : GroupsOf(request)) {
+    const Health health = PeekHealth(group, request);
+    if (WorkloadRoom(request, health).later <= 0) return WorkloadRefusal(request, health);
   }
   return std::nullopt;
 }
@@ -186,8 +199,9 @@ Refusal Allowance::WorkloadRefusal(const Request& request, const Health& health)
 int Allowance::EarliestWave(const Request& request) {
   int wave = 1;
   if (Serves(request.pod)) {
-    for (const Health* health : HealthsOf(request)) {
-      wave = std::max(wave, health->bookings.Earliest(WorkloadRoom(request, *health)));
+    for (const model::Symbol& group : GroupsOf(request)) {
+      const Health& health = HealthOf(group, request);
+      wave = std::max(wave, health.bookings.Earliest(WorkloadRoom(request, health)));
     }
   }
   if (const DisruptionBudget* budget = BudgetOf(request.pod)) {
@@ -207,7 +221,7 @@ void Allowance::Bookings::Add(int to_wave) {
 
 void Allowance::Book(const Request& request, int wave) {
   if (Serves(request.pod)) {
-    for (Health* health : HealthsOf(request)) health->bookings.Add(wave);
+    for (const model::Symbol& group : GroupsOf(request)) HealthOf(group, request).bookings.Add(wave);
   }
   if (const DisruptionBudget* budget = BudgetOf(request.pod)) budgets_[budget].bookings.Add(wave);
   if (wave >= std::ssize(in_flight_)) in_flight_.resize(wave + 1);
@@ -215,9 +229,10 @@ void Allowance::Book(const Request& request, int wave) {
 }
 
 void Allowance::LeavePending(const Request& request, int replicas) {
-  for (Health* health : HealthsOf(request)) {
-    health->pending += replicas;
-    health->available -= Serves(request.pod) ? replicas : 0;
+  for (const model::Symbol& group : GroupsOf(request)) {
+    Health& health = HealthOf(group, request);
+    health.pending += replicas;
+    health.available -= Serves(request.pod) ? replicas : 0;
   }
   left_pending_ += replicas;
 }

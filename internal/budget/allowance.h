@@ -6,7 +6,6 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
-#include "absl/container/node_hash_map.h"
 #include "internal/budget/ledger.h"
 #include "internal/budget/limits.h"
 #include "internal/model/workload.h"
@@ -46,7 +45,7 @@ class Allowance {
 
   // Notes that a planned move leaves a replica down for good; negative to take that back.
   void LeavePending(const Request& request, int replicas);
-  bool HasPendingReplica(const Request& request) { return HealthsOf(request).front()->pending > 0; }
+  bool HasPendingReplica(const Request& request) { return PeekHealth(request.workload.uid, request).pending > 0; }
   // Replacements that are, or are planned to be, knowingly Pending.
   int32_t left_pending() const { return left_pending_; }
 
@@ -61,7 +60,7 @@ class Allowance {
   };
   struct Bookings {
     int wave = 1;
-    int64_t used = 0;
+    int32_t used = 0;
 
     int Earliest(Room room) const { return used < (wave == 1 ? room.now : room.later) ? wave : wave + 1; }
     void Add(int to_wave);
@@ -81,9 +80,13 @@ class Allowance {
   };
 
   bool Serves(const model::Pod& pod) const;
-  Health& HealthOf(const model::Symbol& uid, const model::Pod& example, bool whole_workload);
-  // The workload's, and then that of the pod's StatefulSet if it is only a part of the workload.
-  absl::InlinedVector<Health*, 2> HealthsOf(const Request& request);
+  // The UID of the workload, and then that of the pod's StatefulSet if it is only a part of the workload.
+  absl::InlinedVector<model::Symbol, 2> GroupsOf(const Request& request) const;
+  // These three take one of those.
+  Health CountHealth(const model::Symbol& uid, const Request& request) const;
+  Health& HealthOf(const model::Symbol& uid, const Request& request);
+  // Keeps no record of a single replica: it is soon counted again, and a cluster may have very many.
+  Health PeekHealth(const model::Symbol& uid, const Request& request);
   static Room WorkloadRoom(const Request& request, const Health& health);
   static Refusal WorkloadRefusal(const Request& request, const Health& health);
   Room BudgetRoom(const model::DisruptionBudget& budget);
@@ -94,7 +97,7 @@ class Allowance {
   const model::Cluster& cluster_;
   absl::flat_hash_set<const model::Pod*> in_open_moves_;
   absl::flat_hash_map<model::Symbol, int32_t> recovering_;  // By workload, and by direct owner.
-  absl::node_hash_map<model::Symbol, Health> health_;
+  absl::flat_hash_map<model::Symbol, Health> health_;
   absl::flat_hash_map<const model::DisruptionBudget*, BudgetUse> budgets_;
   std::vector<int64_t> in_flight_;  // By wave.
   int32_t left_pending_ = 0;

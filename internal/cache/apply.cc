@@ -11,7 +11,7 @@ class Before {
   Before(const model::Cluster& cluster, const model::Object& object) : cluster_(cluster) {
     std::visit([this](const auto& typed) { Identify(typed); }, object);
     if (std::holds_alternative<model::Pod>(object)) {
-      if (const model::Pod* pod = cluster.FindPod(ns_, pod_name_)) pod_ = *pod;
+      if (const model::Pod* pod = cluster.FindPod(ns_, name_)) pod_ = *pod;
     } else if (std::holds_alternative<model::Node>(object)) {
       if (const model::Node* node = FindNode()) node_ = *node;
     }
@@ -20,11 +20,11 @@ class Before {
   // Call it after the change.
   void Report(Event event, const OnChange& on_change) const {
     if (event.changes.empty()) return;
-    event.ns = ns_.str();
-    event.name = event.kind == model::Kind::kPod ? pod_name_ : name_.str();
+    event.ns = ns_.view();
+    event.name = name_.view();
     if (pod_) event.old_pod = &*pod_;
     if (node_) event.old_node = &*node_;
-    if (event.kind == model::Kind::kPod) event.pod = cluster_.FindPod(ns_, pod_name_);
+    if (event.kind == model::Kind::kPod) event.pod = cluster_.FindPod(ns_, name_);
     if (event.kind == model::Kind::kNode) event.node = FindNode();
     on_change(event);
   }
@@ -33,11 +33,7 @@ class Before {
   template <typename T>
   void Identify(const T& object) {
     if constexpr (requires { object.ns; }) ns_ = object.ns;
-    if constexpr (std::is_same_v<T, model::Pod>) {
-      pod_name_ = object.name;
-    } else {
-      name_ = object.name;
-    }
+    name_ = object.name;
   }
 
   const model::Node* FindNode() const {
@@ -48,7 +44,6 @@ class Before {
   const model::Cluster& cluster_;
   model::Symbol ns_;
   model::Symbol name_;
-  std::string pod_name_;
   std::optional<model::Pod> pod_;
   std::optional<model::Node> node_;
 };

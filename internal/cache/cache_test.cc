@@ -57,7 +57,7 @@ class CacheTest : public testing::Test {
   // Drains only when woken, so a lost wake-up fails the test.
   [[nodiscard]] bool DrainUntil(absl::FunctionRef<bool()> condition) {
     const auto on_change = [&](const Event& event) {
-      const auto uid = [](const model::Pod* pod) { return pod == nullptr ? "none" : pod->uid; };
+      const auto uid = [](const model::Pod* pod) { return pod == nullptr ? "none" : pod->uid.str(); };
       seen_.push_back(
           absl::StrCat(event.initial ? "initial " : "", event.name, " ", uid(event.old_pod), ">", uid(event.pod)));
     };

@@ -48,7 +48,7 @@ int Executor::OthersReady(const model::Pod& pod) const {
   int ready = 0;
   for (const model::Replicas* member : model::MembersOf(cluster_, pod)) {
     ready += std::ranges::count_if(member->pods, [&](const model::Pod* other) {
-      return other->ready && other->live() && tracker_.Find(other->uid) == nullptr;
+      return other->ready && other->live() && tracker_.Find(other->uid.str()) == nullptr;
     });
   }
   return ready;
@@ -62,7 +62,7 @@ void Executor::Accept(const framework::Plan& plan, bool nodes_restless, absl::Ti
     const bool balance = move.stage->traits.kind == framework::PluginKind::kBalance;
     if (!move.now || move.second_move || !hooks_.permits(move.profile->name, balance)) continue;
     if (tracker_.Open(move, now) == nullptr) continue;
-    queue_.push_back({.uid = move.pod->uid,
+    queue_.push_back({.uid = move.pod->uid.str(),
                       .revision = tracker_.revision(),
                       .balance = balance,
                       .grace_period_seconds = move.profile->policy->grace_period_seconds,
@@ -113,7 +113,7 @@ void Executor::OnNodeChange(const model::Symbol& node) {
 
 bool Executor::StillGood(const Queued& queued) const {
   const model::Pod& planned = queued.victim;
-  const model::Pod* pod = FindPod(cluster_, planned.ns, planned.name, planned.uid);
+  const model::Pod* pod = FindPod(cluster_, planned.ns, planned.name.view(), planned.uid.view());
   if (pod == nullptr || pod->terminating || pod->phase != planned.phase || pod->ready != planned.ready ||
       pod->node_name != planned.node_name || pod->labels != planned.labels || pod->owner != planned.owner ||
       pod->hints != planned.hints) {
@@ -149,7 +149,8 @@ absl::Time Executor::Advance(absl::Time now) {
 
 void Executor::Send(const Queued& queued) {
   tracker_.MarkSent(queued.uid);
-  const kube::Eviction eviction{queued.victim.ns.str(), queued.victim.name, queued.uid, queued.grace_period_seconds};
+  const kube::Eviction eviction{queued.victim.ns.str(), queued.victim.name.str(), queued.uid,
+                                queued.grace_period_seconds};
   pool_.Submit([this, eviction](const std::stop_token& stop) -> worker::Pool::Completion {
     kube::Eviction request = eviction;
     request.timeout = std::min(hooks_.lease(), kRequestTimeout);

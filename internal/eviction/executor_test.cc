@@ -38,7 +38,7 @@ class Executing : public MoveTest {
   }
   int Posts() const { return std::ranges::count(server_.requests(), "POST", &kube::HttpRequest::method); }
   std::string PodJson(const std::string& metadata, const std::string& reason = "") {
-    return absl::StrCat(R"({"metadata": {"uid": ")", Pod("web-0").uid, "\"", metadata,
+    return absl::StrCat(R"({"metadata": {"uid": ")", Pod("web-0").uid.str(), "\"", metadata,
                         R"(}, "status": {"conditions": [{"reason": ")", reason, R"("}]}})");
   }
 
@@ -65,7 +65,7 @@ TEST_F(Executing, SendsOnlyWhatIsOnRecordAndOnlyOnAFreshCache) {
   fresh_ = true;
   Settle();
   ASSERT_EQ(Posts(), 1);
-  EXPECT_THAT(server_.requests()[0].body, ::testing::HasSubstr(Pod("web-0").uid));
+  EXPECT_THAT(server_.requests()[0].body, ::testing::HasSubstr(Pod("web-0").uid.str()));
   EXPECT_EQ(evicted_, 1);
 }
 
@@ -75,7 +75,7 @@ TEST_F(Executing, ChecksEachMoveAgain) {
       {"the lease ran out", [&] { leading_ = false; }},
       {"the plan is old", [&] { clock_.Advance(Executor::kPlanLifetime); }},
       {"a node changed", [&] { executor_->OnNodeChange(model::Symbol("n9")); }},
-      {"a namesake", [&] { Edit("web-0", [](model::Pod& pod) { pod.uid = "other"; }); }},
+      {"a namesake", [&] { Edit("web-0", [](model::Pod& pod) { pod.uid = model::Symbol("other"); }); }},
       {"it is terminating", [&] { Edit("web-0", [](model::Pod& pod) { pod.terminating = true; }); }},
       {"it opted out",
        [&] {

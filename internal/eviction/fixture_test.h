@@ -31,7 +31,7 @@ class MoveTest : public ::testing::Test {
 
   framework::Move Planned(const std::string& name) const {
     const model::Pod& pod = Pod(name);
-    const model::Symbol other(pod.node_name.str() == "n1" ? "n2" : "n1");
+    const model::Symbol other(pod.node_name == "n1" ? "n2" : "n1");
     return {.profile = &profile_,
             .stage = &stage_,
             .pod = &pod,
@@ -63,8 +63,8 @@ class MoveTest : public ::testing::Test {
   // Makes a pod like the last one that was deleted. Without a node it is unschedulable.
   void Create(const std::string& name, const std::string& node, bool ready = true) {
     model::Pod pod = last_deleted_;
-    pod.name = name;
-    pod.uid = absl::StrCat("made-", ++made_);
+    pod.name = model::Symbol(name);
+    pod.uid = model::Symbol(absl::StrCat("made-", ++made_));
     pod.created = {absl::ToUnixSeconds(Now())};
     pod.node_name = model::Symbol(node);
     pod.unschedulable = node.empty();
@@ -79,8 +79,8 @@ class MoveTest : public ::testing::Test {
   // Returns false if the tracker does not admit the move.
   bool Evict(const framework::Move& move) {
     if (tracker_->Open(move, Now()) == nullptr) return false;
-    tracker_->Confirm(move.pod->uid, Now());
-    Delete(std::string(move.pod->name));
+    tracker_->Confirm(move.pod->uid.str(), Now());
+    Delete(move.pod->name.str());
     return true;
   }
   bool Evict(const std::string& name) { return Evict(Planned(name)); }

@@ -64,14 +64,14 @@ void Tracker::Decide(Move& move, bool landed_well, absl::Time now) {
 
 // Without the event of its creation, the replacement is taken to be the newest pod that no other move has claimed.
 const model::Pod* Tracker::GuessReplacement(const Move& move, const model::Replicas& replicas) const {
-  std::vector<const model::Pod*> pods = replicas.pods;
-  std::erase_if(pods, [&](const model::Pod* pod) { return !pod->live() || moves_.contains(pod->uid); });
+  std::vector<const model::Pod*> pods(replicas.pods.begin(), replicas.pods.end());
+  std::erase_if(pods, [&](const model::Pod* pod) { return !pod->live() || moves_.contains(pod->uid.str()); });
   for (const auto& entry : moves_) {
     if (entry.second.owner_uid != move.owner_uid) continue;
     std::erase_if(pods, [&](const model::Pod* pod) { return pod->name == entry.second.replacement_name; });
   }
   const auto rank = [&](const model::Pod* pod) {
-    return std::make_tuple(pod->created, !pod->ready, pod->node_name == move.to, absl::string_view(pod->name));
+    return std::make_tuple(pod->created, !pod->ready, pod->node_name == move.to, pod->name.view());
   };
   const auto newest = std::ranges::max_element(pods, {}, rank);
   if (newest == pods.end()) return nullptr;
@@ -123,8 +123,8 @@ std::optional<Tracker::Ending> Tracker::Follow(Move& move, absl::Time now) {
 std::optional<Tracker::Ending> Tracker::FollowVictim(Move& move, absl::Time now) {
   if (move.goal == Goal::kNothing) return Ending{Outcome::kRemoved};
   if (const model::Pod* replacement = FindReplacement(move)) {
-    move.replacement_name = replacement->name;
-    move.replacement_uid = replacement->uid;
+    move.replacement_name = replacement->name.str();
+    move.replacement_uid = replacement->uid.str();
     ++revision_;
     return std::nullopt;
   }

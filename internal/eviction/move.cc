@@ -30,7 +30,7 @@ const model::Pod* FindPod(const model::Cluster& cluster, const model::Symbol& ns
 
 bool WasEvicted(const model::Pod& pod) {
   return pod.terminating && std::ranges::any_of(pod.state->conditions, [](const model::Condition& condition) {
-           return condition.reason.str() == "EvictionByEvictionAPI";
+           return condition.reason == "EvictionByEvictionAPI";
          });
 }
 

@@ -38,8 +38,8 @@ Move Describe(const model::Cluster& cluster, const framework::Move& planned, abs
           .workload = planned.workload,
           .owner_uid = pod.owner->uid,
           .has_controller = model::ControllerOf(cluster, pod) != nullptr,
-          .victim_name = pod.name,
-          .victim_uid = pod.uid,
+          .victim_name = pod.name.str(),
+          .victim_uid = pod.uid.str(),
           .victim_was_ready = pod.ready,
           .from = planned.from,
           .to = planned.predicted(),
@@ -100,7 +100,8 @@ const Move* Tracker::Insert(Move move) {
 }
 
 const Move* Tracker::Open(const framework::Move& planned, absl::Time now) {
-  if (moves_.contains(planned.pod->uid) || moves_.size() >= kMaxOpenMoves || all_saved_bytes_ >= kMaxOpenMoveBytes) {
+  if (moves_.contains(planned.pod->uid.str()) || moves_.size() >= kMaxOpenMoves ||
+      all_saved_bytes_ >= kMaxOpenMoveBytes) {
     return nullptr;
   }
   Move move = Describe(cluster_, planned, now);
@@ -143,13 +144,15 @@ void Tracker::OnPod(const model::Pod* old_pod, const model::Pod* pod) {
   if (old_pod != nullptr && old_pod->live() && (!same || pod->terminating)) {
     const model::Node* node = cluster_.node(cluster_.FindNode(old_pod->node_name));
     const bool outage = node != nullptr && node->down();
-    history_.Ended(old_pod->uid, !moves_.contains(old_pod->uid) && !outage && !WantsNoMore(old_pod->owner->uid));
+    history_.Ended(old_pod->uid.str(),
+                   !moves_.contains(old_pod->uid.str()) && !outage && !WantsNoMore(old_pod->owner->uid));
   }
   for (const model::Pod* version : {old_pod, pod}) {
     if (version == nullptr) continue;
     const bool owned = !version->owner.empty() && owners_.contains(version->owner->uid);
-    if (owned && version == pod && !same) owners_[pod->owner->uid].newcomers.push_back({pod->name, pod->uid});
-    stale_ |= owned || moves_.contains(version->uid) || stragglers_.Has(version->uid) ||
+    if (owned && version == pod && !same)
+      owners_[pod->owner->uid].newcomers.push_back({pod->name.str(), pod->uid.str()});
+    stale_ |= owned || moves_.contains(version->uid.str()) || stragglers_.Has(version->uid.str()) ||
               stragglers_.Has(version->owner->uid.str());
   }
 }

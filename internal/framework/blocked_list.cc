@@ -48,7 +48,7 @@ void BlockedList::Add(const model::Workload& workload, model::Pods tried, budget
   } else if (entries_.size() < Plan::kMaxBlocked) {
     places_[key] = entries_.size();
     entries_.push_back({{&seat_->profile(), seat_->stage, workload, refusal.cause, std::move(refusal.message),
-                         tried.back()->name, pods},
+                         tried.back()->name.str(), pods},
                         {tried.begin(), tried.end()}});
   }
 }

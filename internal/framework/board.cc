@@ -83,7 +83,7 @@ class Board::Trial {
 
   std::string Say(NodeIndex node, absl::string_view fault) const {
     if (node == kNoNode) return absl::StrCat("its replacement would stay Pending, which ", fault);
-    const std::string& name = board_.input_.cluster.node(node)->name.str();
+    const absl::string_view name = board_.input_.cluster.node(node)->name.view();
     if (node == victim_.node) return absl::StrCat("the scheduler may put its replacement back on ", name);
     return absl::StrCat("the scheduler may put its replacement on ", name, ", which ", fault);
   }
@@ -154,6 +154,8 @@ void Board::Inspect() {
 }
 
 Pod Board::ReplacementOf(const Pod& pod) {
+  constexpr size_t kMostTemplates = 8192;
+  if (templates_.size() > kMostTemplates) templates_.clear();
   const auto [known, added] = templates_.try_emplace(pod);
   if (added) {
     Pod first = model::ReplacementFor(input_.cluster, pod);

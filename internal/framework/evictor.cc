@@ -51,7 +51,7 @@ void PodFilter::Narrow(const api::Namespaces& namespaces) {
 
 bool PodFilter::Covers(const Pod& pod) const {
   const auto admits = [&](const NameList& list) {
-    const auto starts = [&](const std::string& prefix) { return absl::StartsWith(pod.ns.str(), prefix); };
+    const auto starts = [&](const std::string& prefix) { return absl::StartsWith(pod.ns.view(), prefix); };
     return (list.names.contains(pod.ns) || std::ranges::any_of(list.prefixes, starts)) == list.include;
   };
   return labels_.Matches(pod.labels) && std::ranges::all_of(namespaces_, admits);
@@ -164,7 +164,7 @@ std::optional<std::string> Evictor::PriorityProtection(const model::Cluster& clu
   if (!priority_class_.empty()) {
     const model::PriorityClass* named = cluster.FindPriorityClass(priority_class_);
     if (named == nullptr)
-      return absl::StrCat("priorityThreshold names the unknown PriorityClass ", priority_class_.str());
+      return absl::StrCat("priorityThreshold names the unknown PriorityClass ", priority_class_.view());
     threshold = named->value;
   }
   if (threshold && priority >= *threshold) {
@@ -176,8 +176,8 @@ std::optional<std::string> Evictor::PriorityProtection(const model::Cluster& clu
 std::optional<std::string> Evictor::StorageProtection(const model::Cluster& cluster, const Pod& pod) const {
   for (const Symbol& volume : pod.spec->local_volumes) {
     if (protect_local_storage_ && !ignored_volumes_.contains(volume) &&
-        std::ranges::count(*pod.hints->disposable_volumes, volume) == 0) {
-      return absl::StrCat("its volume ", volume.str(), " is local storage (PodsWithLocalStorage)");
+        std::ranges::count(pod.hints->disposable_volumes, volume) == 0) {
+      return absl::StrCat("its volume ", volume.view(), " is local storage (PodsWithLocalStorage)");
     }
   }
   if (!protect_claims_) return std::nullopt;
@@ -186,7 +186,7 @@ std::optional<std::string> Evictor::StorageProtection(const model::Cluster& clus
     const model::Claim* claim = cluster.FindClaim(pod.ns, name);
     if (protected_storage_classes_.empty() || claim == nullptr || claim->storage_class.empty() ||
         protected_storage_classes_.contains(claim->storage_class)) {
-      return absl::StrCat("it uses the claim ", name.str(), " (PodsWithPVC)");
+      return absl::StrCat("it uses the claim ", name.view(), " (PodsWithPVC)");
     }
   }
   return std::nullopt;

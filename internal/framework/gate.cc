@@ -13,8 +13,8 @@ using model::Pod;
 
 // The kinds whose objects we watch. Other API groups reuse these names.
 bool IsBuiltInController(const model::Owner& owner) {
-  const std::string& group = owner.api_group.str();
-  const std::string& kind = owner.kind.str();
+  const absl::string_view group = owner.api_group.view();
+  const absl::string_view kind = owner.kind.view();
   return (group == "apps" && (kind == "ReplicaSet" || kind == "StatefulSet")) || (group == "batch" && kind == "Job") ||
          (group.empty() && kind == "ReplicationController");
 }
@@ -53,7 +53,7 @@ std::optional<Refusal> Gate::Hold(const Seat& seat, const Pod& pod, const model:
   }
   if (const auto vetoes = input_.observations.vetoes.find(seat.profile().name);
       vetoes != input_.observations.vetoes.end()) {
-    if (const auto veto = vetoes->second.find(pod.uid); veto != vetoes->second.end()) {
+    if (const auto veto = vetoes->second.find(pod.uid.view()); veto != vetoes->second.end()) {
       return Refusal{Cause::kVetoed, veto->second};
     }
   }
@@ -87,7 +87,7 @@ const budget::Doubt* Gate::DoubtAbout(const Seat& seat) const {
 
 std::optional<Refusal> Gate::WorkloadHold(const Seat& seat, const Pod& pod) {
   if (pod.owner.empty()) return std::nullopt;
-  const std::string& kind = pod.owner->kind.str();
+  const absl::string_view kind = pod.owner->kind.view();
   const bool built_in = IsBuiltInController(*pod.owner);
   if (seat.kind() == PluginKind::kBalance && (!built_in || kind == "Job") && !pod.hints->evict &&
       !seat.profile().evictor.ListsOwnerKind(pod.owner->kind)) {
@@ -99,16 +99,17 @@ std::optional<Refusal> Gate::WorkloadHold(const Seat& seat, const Pod& pod) {
 
   const model::Controller* controller = model::ControllerOf(input_.cluster, pod);
   if (controller == nullptr || controller->terminating) {
-    return Refusal{Cause::kUnpredictable, absl::StrCat("its ", kind, " ", pod.owner->name.str(),
+    return Refusal{Cause::kUnpredictable, absl::StrCat("its ", kind, " ", pod.owner->name.view(),
                                                        " is not known or is being deleted, so nothing may replace it")};
   }
   if (model::InRollout(input_.cluster, pod)) return Refusal{Cause::kRollout, "a rollout is under way"};
+  const model::Pods replicas = input_.cluster.FindReplicas(controller->uid)->pods;
+  if (std::ssize(replicas) <= controller->replicas) return std::nullopt;
   const auto [scaling_down, added] = scaling_down_.try_emplace(controller);
   if (added) {
     // An open move's victim may still look live beside its replacement.
     const auto counts = [&](const Pod* replica) { return replica->live() && !allowance_.InOpenMove(*replica); };
-    scaling_down->second =
-        std::ranges::count_if(input_.cluster.FindReplicas(controller->uid)->pods, counts) > controller->replicas;
+    scaling_down->second = std::ranges::count_if(replicas, counts) > controller->replicas;
   }
   if (scaling_down->second)
     return Refusal{Cause::kRollout, "it is scaling down, so an evicted pod would not be replaced"};
@@ -123,14 +124,14 @@ std::optional<Refusal> Gate::PredictionHold(const Seat& seat, const Pod& pod) co
 
   // Admission may pick the scheduler, and an edited template may too.
   for (const model::Symbol* name : {&pod.spec->scheduler_name, &next.scheduler_name}) {
-    if (name != &pod.spec->scheduler_name && name->str() == "default-scheduler") continue;
+    if (name != &pod.spec->scheduler_name && name->view() == "default-scheduler") continue;
     if (std::ranges::count(seat.policy().scheduler_names, *name) == 0) {
       return unpredictable(
-          absl::StrCat("its scheduler, ", name->str(), ", is not in the policy's scheduler.schedulerNames"));
+          absl::StrCat("its scheduler, ", name->view(), ", is not in the policy's scheduler.schedulerNames"));
     }
   }
   if (has_template && !controller->template_node_name.empty()) {
-    return unpredictable(absl::StrCat("its template names the node ", controller->template_node_name.str()));
+    return unpredictable(absl::StrCat("its template names the node ", controller->template_node_name.view()));
   }
   if (has_template && next.has_scheduling_gates)
     return unpredictable("its replacement would wait at a scheduling gate");

@@ -125,7 +125,8 @@ TEST(PlannerProperties, WavesConvergeWhereverTiesFall) {
       std::vector<PlannedMove> wave;
       for (const framework::Move& move : plan.moves) {
         if (move.now)
-          wave.push_back({move.pod->ns, move.pod->name, move.landings[dice.Between(0, std::ssize(move.landings) - 1)]});
+          wave.push_back(
+              {move.pod->ns, move.pod->name.str(), move.landings[dice.Between(0, std::ssize(move.landings) - 1)]});
       }
       ASSERT_FALSE(wave.empty()) << "nothing is released";
       for (const PlannedMove& move : wave) CarryOut(move, cluster);

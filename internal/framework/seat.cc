@@ -31,7 +31,7 @@ Succession SuccessionOf(const model::Cluster& cluster, const Seat& seat, const m
     const auto bars = [&](const model::Taint& taint) {
       return taint.effect != model::TaintEffect::kPreferNoSchedule && !rules.Tolerates(taint);
     };
-    if (!rules.Selects(node.labels, node.name) || std::ranges::any_of(*node.taints, bars)) return Succession::kNone;
+    if (!rules.Selects(node.labels, node.name) || std::ranges::any_of(node.taints, bars)) return Succession::kNone;
   }
   return Succession::kPredicted;
 }

@@ -83,10 +83,10 @@ class Sequencer {
     if (spec.affinity.empty() && spec.host_ports.empty()) return false;
     const auto selects = [&](const model::AffinityTerm& term) { return board_.what_if().Selects(term, pod.ns, other); };
     const auto shared = [&](const model::HostPort& port) {
-      return std::ranges::any_of(*other.spec->host_ports,
+      return std::ranges::any_of(other.spec->host_ports,
                                  [&](const model::HostPort& own) { return own.ConflictsWith(port); });
     };
-    return std::ranges::any_of(*spec.affinity, selects) || std::ranges::any_of(*spec.host_ports, shared);
+    return std::ranges::any_of(spec.affinity, selects) || std::ranges::any_of(spec.host_ports, shared);
   }
 
   Board& board_;

@@ -17,9 +17,7 @@ std::string NamedObject(const std::string& name) { return Field(1, Field(1, name
 std::string EventFrame(const std::string& type, const std::string& object) {
   return Field(1, type) + Field(2, Field(1, Enveloped(object)));
 }
-const std::string& NodeName(const Item& item) {
-  return std::get<model::Node>(std::get<model::Object>(item)).name.str();
-}
+std::string NodeName(const Item& item) { return std::get<model::Node>(std::get<model::Object>(item)).name.str(); }
 
 TEST(FrameSplitter, GivesTheSameFramesWhereverTheBytesAreCut) {
   using std::string_literals::operator""s;

@@ -55,7 +55,6 @@ model::Node ToModel(const wire::Node& node) {
   for (const wire::Node::Image& image : status.images()) {
     for (const std::string& name : image.names()) images.push_back({Symbol(name), image.size_bytes()});
   }
-  images.shrink_to_fit();
   const auto to_taint = [](const wire::Node::Taint& taint) {
     return model::Taint{Symbol(taint.key()), Symbol(taint.value()), model::ParseTaintEffect(taint.effect())};
   };

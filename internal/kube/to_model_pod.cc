@@ -157,10 +157,10 @@ void AddStatus(const wire::PodStatus& status, model::Pod& pod) {
   state.conditions = MapEach(status.conditions(), [](const wire::Condition& condition) {
     return model::Condition{Symbol(condition.type()), Symbol(condition.status()), Symbol(condition.reason())};
   });
-  pod.state = model::Interned<model::PodState>(std::move(state));
-  pod.condition_times = MapEach(status.conditions(), [](const wire::Condition& condition) {
+  pod.state = model::Interned<model::PodState>(state);
+  pod.condition_times = List<model::Timestamp>(MapEach(status.conditions(), [](const wire::Condition& condition) {
     return model::Timestamp{condition.last_transition_time().seconds()};
-  });
+  }));
 
   if (const wire::Condition* ready = FindCondition(status.conditions(), "Ready")) {
     pod.ready = IsTrue(ready);
@@ -204,11 +204,11 @@ model::Pod ToModel(const wire::Pod& pod) {
         List<Symbol>(MapEach(meta.owner_references(), [](const auto& owner) { return Symbol(owner.kind()); }));
   }
   model::Pod out{.ns = NamespaceOf(meta),
-                 .name = meta.name(),
-                 .uid = UidOf(meta, "Pod"),
+                 .name = Symbol(meta.name()),
+                 .uid = Symbol(UidOf(meta, "Pod")),
                  .labels = ToLabels(meta.labels()),
                  .owner = OwnerOf(meta),
-                 .hints = model::Interned<model::EvictionHints>(std::move(hints)),
+                 .hints = model::Interned<model::EvictionHints>(hints),
                  .node_name = Symbol(pod.spec().node_name()),
                  .created = {meta.creation_timestamp().seconds()},
                  .terminating = meta.has_deletion_timestamp()};

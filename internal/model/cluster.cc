@@ -317,7 +317,7 @@ absl::Span<const NodeIndex> Cluster::NodesWithImage(const Symbol& name) const {
 }
 
 size_t Cluster::pod_count() const { return store_->table<Pod>().size(); }
-const Pod* Cluster::FindPod(const Symbol& ns, absl::string_view name) const {
+const Pod* Cluster::FindPod(const Symbol& ns, const Symbol& name) const {
   return store_->table<Pod>().Find({ns, name});
 }
 void Cluster::ForEachPod(absl::FunctionRef<void(const Pod&)> visit) const {
@@ -355,7 +355,7 @@ void Cluster::ForEachTermSelecting(const Symbol& ns, const Labels& labels,
 
 bool Cluster::TermCovers(const AffinityTerm& term, const Symbol& carrier_ns, const Symbol& ns) const {
   if (term.namespaces.empty() && !term.namespace_selector) return ns == carrier_ns;
-  return std::ranges::count(*term.namespaces, ns) > 0 ||
+  return std::ranges::count(term.namespaces, ns) > 0 ||
          (term.namespace_selector && term.namespace_selector->Matches(NamespaceLabels(ns)));
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 #include "internal/model/changes.h"
@@ -18,7 +19,7 @@ using Pods = absl::Span<const Pod* const>;
 // For a scan: a node's pods are scattered in memory, and waiting for each in turn would be most of a pass.
 inline Pods Prefetched(Pods pods) {
   for (const Pod* pod : pods) {
-    __builtin_prefetch(&pod->spec);
+    __builtin_prefetch(&pod->ns);
     __builtin_prefetch(&pod->phase);
   }
   return pods;
@@ -29,7 +30,7 @@ struct Replicas {
   Symbol ns;
   Interned<Owner> owner;
   const Controller* controller = nullptr;  // Null if the owner is of another kind, or is gone.
-  std::vector<const Pod*> pods;
+  absl::InlinedVector<const Pod*, 2> pods;
 };
 
 // Everything that we know of a cluster, with indexes. It belongs to one thread, for reading too: some indexes are built
@@ -61,7 +62,8 @@ class Cluster {
   absl::Span<const NodeIndex> NodesWithImage(const Symbol& name) const;
 
   size_t pod_count() const;
-  const Pod* FindPod(const Symbol& ns, absl::string_view name) const;
+  const Pod* FindPod(const Symbol& ns, const Symbol& name) const;
+  const Pod* FindPod(const Symbol& ns, absl::string_view name) const { return FindPod(ns, Symbol(name)); }
   void ForEachPod(absl::FunctionRef<void(const Pod&)> visit) const;
   // Finished and terminating pods too. kNoNode gives the pods that are not bound.
   Pods PodsOn(NodeIndex index) const;

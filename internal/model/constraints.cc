@@ -12,7 +12,7 @@ TaintEffect ParseTaintEffect(absl::string_view name) {
   return name == "NoExecute" ? TaintEffect::kNoExecute : TaintEffect::kNoSchedule;
 }
 
-std::string Taint::ToString() const { return value.empty() ? key.str() : absl::StrCat(key.str(), "=", value.str()); }
+std::string Taint::ToString() const { return value.empty() ? key.str() : absl::StrCat(key.view(), "=", value.view()); }
 
 bool Toleration::Tolerates(const Taint& taint) const {
   return (effect == TaintEffect::kAny || effect == taint.effect) && (key.empty() || key == taint.key) &&

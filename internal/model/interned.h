@@ -1,136 +1,163 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
+#include "absl/types/span.h"
+#include "internal/model/arena.h"
 
 namespace evenkeel::model {
 
-// An immutable value that is stored once however many objects hold it, and freed with its last holder. It is the size
-// of a pointer, and equal values have equal pointers, so comparing and hashing cost nothing. Thread-safe.
+// An immutable list that is stored once however many objects hold it, and freed with its last holder. Most lists in a
+// pod are empty or the same in every replica. A handle takes four bytes, and equal lists have equal handles, so
+// comparing and hashing cost nothing. Thread-safe.
 //
-// T needs operator== and AbslHashValue. A default-constructed handle holds T{} and allocates nothing.
+// T needs operator== and AbslHashValue. An empty list allocates nothing.
 template <typename T>
-class Interned {
+class List {
  public:
-  Interned() = default;
-  explicit Interned(T value) : entry_(value == Empty() ? nullptr : Acquire(std::move(value))) {}
-  Interned(const Interned& other) : entry_(other.entry_) {
-    if (entry_ != nullptr) entry_->holders.fetch_add(1, std::memory_order_relaxed);
+  using value_type = T;
+  using const_iterator = const T*;
+
+  List() = default;
+  explicit List(std::vector<T> items) : address_(Acquire(absl::MakeSpan(items))) {}
+  List(const List& other) : address_(other.address_) {
+    if (!empty()) HeaderAt(address_).holders.fetch_add(1, std::memory_order_relaxed);
   }
-  Interned(Interned&& other) noexcept : entry_(std::exchange(other.entry_, nullptr)) {}
-  Interned& operator=(Interned other) noexcept {
-    std::swap(entry_, other.entry_);
+  List(List&& other) noexcept : address_(std::exchange(other.address_, Arena::kNull)) {}
+  List& operator=(List other) noexcept {
+    std::swap(address_, other.address_);
     return *this;
   }
-  ~Interned() {
-    if (entry_ != nullptr) Release(entry_);
+  ~List() {
+    if (!empty()) Release(address_);
   }
 
-  // Interns a key that compares and hashes like a non-empty T, building a T only if it is new.
-  template <typename Key>
-  static Interned FromKey(const Key& key) {
-    Interned result;
-    result.entry_ = Acquire(key);
-    return result;
+  // Copies the items only if the list is new.
+  static List Of(absl::Span<const T> items) {
+    List list;
+    list.address_ = Acquire(items);
+    return list;
   }
 
-  const T& operator*() const { return entry_ != nullptr ? entry_->value : Empty(); }
-  const T* operator->() const { return &**this; }
-  bool empty() const { return entry_ == nullptr; }
+  bool empty() const { return address_ == Arena::kNull; }
+  size_t size() const { return empty() ? 0 : HeaderAt(address_).size; }
+  const T* data() const { return empty() ? nullptr : ItemsAt(address_).data(); }
+  const T* begin() const { return data(); }
+  const T* end() const { return empty() ? nullptr : ItemsAt(address_).end(); }
+  const T& operator[](size_t index) const { return ItemsAt(address_)[index]; }
+  std::vector<T> ToVector() const { return {begin(), end()}; }
 
-  // For interned containers.
-  auto begin() const { return (**this).begin(); }
-  auto end() const { return (**this).end(); }
-
-  friend bool operator==(const Interned& a, const Interned& b) { return a.entry_ == b.entry_; }
+  friend bool operator==(const List& a, const List& b) { return a.address_ == b.address_; }
   template <typename H>
-  friend H AbslHashValue(H state, const Interned& value) {
-    return H::combine(std::move(state), static_cast<const void*>(value.entry_));
+  friend H AbslHashValue(H state, const List& list) {
+    return H::combine(std::move(state), list.address_);
   }
 
  private:
-  struct Entry {
-    const T value;
-    const uint32_t hash;
+  using Address = Arena::Address;
+  using View = absl::Span<const T>;
+  // The items follow it.
+  struct alignas(Arena::kAlignment) Header {
     std::atomic<uint32_t> holders;
+    const uint32_t size;
   };
-  template <typename Key>
-  struct Probe {
-    const Key& key;
-    uint32_t hash;
-  };
+  static_assert(alignof(T) <= Arena::kAlignment);
+
+  static size_t BytesFor(size_t size) { return sizeof(Header) + size * sizeof(T); }
+  static Header& HeaderAt(Address address) { return *reinterpret_cast<Header*>(Arena::At(address)); }
+  static absl::Span<T> ItemsAt(Address address) {
+    return {reinterpret_cast<T*>(Arena::At(address) + sizeof(Header)), HeaderAt(address).size};
+  }
+
   struct Hash {
     using is_transparent = void;
-    size_t operator()(const Entry* entry) const { return entry->hash; }
-    template <typename Key>
-    size_t operator()(const Probe<Key>& probe) const {
-      return probe.hash;
-    }
+    size_t operator()(View items) const { return absl::Hash<View>{}(items); }
+    size_t operator()(Address address) const { return (*this)(ItemsAt(address)); }
   };
   struct Equal {
     using is_transparent = void;
-    bool operator()(const Entry* a, const Entry* b) const { return a == b; }
-    template <typename Key>
-    bool operator()(const Entry* entry, const Probe<Key>& probe) const {
-      return entry->hash == probe.hash && entry->value == probe.key;
-    }
+    bool operator()(Address a, Address b) const { return a == b; }
+    bool operator()(Address address, View items) const { return ItemsAt(address) == items; }
   };
   struct Table {
     std::mutex mutex;
-    absl::flat_hash_set<Entry*, Hash, Equal> entries;  // Guarded by mutex.
+    absl::flat_hash_set<Address, Hash, Equal> lists;  // Guarded by mutex.
   };
 
-  // Both are never destroyed, so handles in static storage may outlive main.
+  // Never destroyed, so handles in static storage may outlive main.
   static Table& GetTable() {
     static auto* const table = new Table;
     return *table;
   }
-  static const T& Empty() {
-    static const auto* const empty = new T();
-    return *empty;
-  }
 
-  template <typename Key>
-  static Entry* Acquire(Key&& key) {
-    using Plain = std::remove_cvref_t<Key>;
-    const Probe<Plain> probe{key, static_cast<uint32_t>(absl::Hash<Plain>{}(key))};
+  // Moves from items that are not const.
+  template <typename Item>
+  static Address Acquire(absl::Span<Item> items) {
+    if (items.empty()) return Arena::kNull;
     Table& table = GetTable();
     const std::lock_guard lock(table.mutex);
-    if (const auto found = table.entries.find(probe); found != table.entries.end()) {
-      (*found)->holders.fetch_add(1, std::memory_order_relaxed);
-      return *found;
-    }
-    auto* entry = new Entry{T(std::forward<Key>(key)), probe.hash, 1};
-    table.entries.insert(entry);
-    return entry;
+    const Address address = *table.lists.lazy_emplace(View(items), [&](const auto& insert) {
+      const Address added = Arena::Allocate(BytesFor(items.size()));
+      new (Arena::At(added)) Header{0, static_cast<uint32_t>(items.size())};
+      std::uninitialized_move(items.begin(), items.end(), ItemsAt(added).data());
+      insert(added);
+    });
+    HeaderAt(address).holders.fetch_add(1, std::memory_order_relaxed);
+    return address;
   }
 
-  static void Release(Entry* entry) {
-    uint32_t holders = entry->holders.load(std::memory_order_relaxed);
-    while (holders > 1) {
-      if (entry->holders.compare_exchange_weak(holders, holders - 1, std::memory_order_acq_rel)) return;
+  static void Release(Address address) {
+    std::atomic<uint32_t>& holders = HeaderAt(address).holders;
+    for (uint32_t seen = holders.load(std::memory_order_relaxed); seen > 1;) {
+      if (holders.compare_exchange_weak(seen, seen - 1, std::memory_order_acq_rel)) return;
     }
-    // The last step to zero happens under the lock, so that Acquire never revives a dying entry.
+    // The last step to zero happens under the lock, so that Acquire never revives a dying list.
     Table& table = GetTable();
     std::unique_lock lock(table.mutex);
-    if (entry->holders.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-    table.entries.erase(entry);
+    if (holders.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+    table.lists.erase(address);
     lock.unlock();
-    delete entry;
+    const absl::Span<T> items = ItemsAt(address);
+    std::destroy(items.begin(), items.end());
+    Arena::Free(address, BytesFor(items.size()));
   }
 
-  Entry* entry_ = nullptr;
+  Address address_ = Arena::kNull;
 };
 
-// An interned list. Most lists in a pod are empty or the same in every replica.
+// One value, shared as a List is. A default-constructed handle holds T{} and allocates nothing.
 template <typename T>
-using List = Interned<std::vector<T>>;
+class Interned {
+ public:
+  Interned() = default;
+  explicit Interned(const T& value) : one_(value == Default() ? List<T>() : List<T>::Of({&value, 1})) {}
+
+  const T& operator*() const { return empty() ? Default() : one_[0]; }
+  const T* operator->() const { return &**this; }
+  bool empty() const { return one_.empty(); }
+
+  bool operator==(const Interned&) const = default;
+  template <typename H>
+  friend H AbslHashValue(H state, const Interned& value) {
+    return H::combine(std::move(state), value.one_);
+  }
+
+ private:
+  static const T& Default() {
+    static const auto* const value = new T();
+    return *value;
+  }
+
+  List<T> one_;
+};
 
 }  // namespace evenkeel::model
 

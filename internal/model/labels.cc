@@ -24,7 +24,7 @@ bool IsWellFormed(const Requirement& requirement) {
       return requirement.values.empty();
     case Operator::kGt:
     case Operator::kLt:
-      return requirement.values.size() == 1 && absl::SimpleAtoi(requirement.values[0].str(), &number);
+      return requirement.values.size() == 1 && absl::SimpleAtoi(requirement.values[0].view(), &number);
     case Operator::kInvalid:
       break;
   }
@@ -78,7 +78,6 @@ Labels::Labels(std::vector<Label> labels) {
   labels.erase(
       std::unique(labels.begin(), labels.end(), [](const Label& a, const Label& b) { return a.first == b.first; }),
       labels.end());
-  labels.shrink_to_fit();
   labels_ = List<Label>(std::move(labels));
 }
 
@@ -113,8 +112,8 @@ bool Requirement::Accepts(const Symbol* value) const {
     case Operator::kLt: {
       int64_t number = 0;
       int64_t bound = 0;
-      return value != nullptr && absl::SimpleAtoi(value->str(), &number) && absl::SimpleAtoi(values[0].str(), &bound) &&
-             (op == Operator::kGt ? number > bound : number < bound);
+      return value != nullptr && absl::SimpleAtoi(value->view(), &number) &&
+             absl::SimpleAtoi(values[0].view(), &bound) && (op == Operator::kGt ? number > bound : number < bound);
     }
     case Operator::kInvalid:
       break;
@@ -134,7 +133,6 @@ Selector::Selector(std::vector<Requirement> requirements) {
     return a.op != b.op ? a.op < b.op : a.values < b.values;
   });
   requirements.erase(std::unique(requirements.begin(), requirements.end()), requirements.end());
-  requirements.shrink_to_fit();
   requirements_ = List<Requirement>(std::move(requirements));
 }
 
@@ -167,7 +165,7 @@ absl::StatusOr<Selector> Selector::Parse(absl::string_view text) {
 Selector Selector::And(const Selector& other) const {
   if (other.matches_everything() || *this == other) return *this;
   if (matches_everything()) return other;
-  std::vector<Requirement> both = requirements();
+  std::vector<Requirement> both = requirements().ToVector();
   both.insert(both.end(), other.requirements().begin(), other.requirements().end());
   return Selector(std::move(both));
 }

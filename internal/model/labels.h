@@ -37,8 +37,8 @@ class Labels {
   // These labels, and those of `other` under keys that these lack.
   Labels FilledFrom(const Labels& other) const;
 
-  std::vector<Label>::const_iterator begin() const { return labels_.begin(); }
-  std::vector<Label>::const_iterator end() const { return labels_.end(); }
+  const Label* begin() const { return labels_.begin(); }
+  const Label* end() const { return labels_.end(); }
   bool empty() const { return labels_.empty(); }
   EVENKEEL_INTERNABLE(Labels, labels_)
 
@@ -80,8 +80,8 @@ class Selector {
     return true;
   }
   bool matches_everything() const { return requirements_.empty(); }
-  bool matches_nothing() const { return !requirements_.empty() && requirements_->front().op == Operator::kInvalid; }
-  const std::vector<Requirement>& requirements() const { return *requirements_; }
+  bool matches_nothing() const { return !requirements_.empty() && requirements_[0].op == Operator::kInvalid; }
+  const List<Requirement>& requirements() const { return requirements_; }
 
   Selector And(const Selector& other) const;
   EVENKEEL_INTERNABLE(Selector, requirements_)

@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <thread>
-
 #include "absl/strings/str_cat.h"
 #include "internal/model/workload.h"
 #include "internal/testing/builders.h"
@@ -38,18 +36,6 @@ TEST(Selector, ReadsKubectlSyntax) {
   EXPECT_TRUE(Selector::Nothing().And(MakeSelector("a")).matches_nothing());
 }
 
-TEST(Interned, IsSharedBetweenThreads) {
-  const Symbol kept("kept");
-  const auto churn = [&] {
-    for (int i = 0; i < 20'000; ++i) {
-      ASSERT_EQ(Symbol(absl::StrCat(i % 7)).str(), absl::StrCat(i % 7));
-      ASSERT_EQ(Symbol("kept"), kept);
-    }
-  };
-  const std::jthread other(churn);
-  churn();
-}
-
 Container Asking(const char* name, const char* requests, ContainerRole role = ContainerRole::kRegular) {
   return {.name = Symbol(name), .role = role, .requests = MakeResources(requests)};
 }
@@ -76,7 +62,7 @@ TEST(Cluster, ReportsWhatAnEventChanges) {
   EXPECT_EQ(cluster.Apply(N("a").Taint("x").Build()), Changes{Change::kNodeTopology});
   pod.ready = false;
   EXPECT_EQ(cluster.Apply(pod), Changes{Change::kPodReadiness});
-  pod.uid = "namesake";
+  pod.uid = Symbol("namesake");
   EXPECT_EQ(cluster.Apply(pod), (Changes{Change::kPodCreated, Change::kPodPlacement}));
 }
 

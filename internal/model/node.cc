@@ -7,7 +7,7 @@
 namespace evenkeel::model {
 
 TaintMeaning MeaningOf(const Taint& taint) {
-  const std::string& key = taint.key.str();
+  const absl::string_view key = taint.key.view();
   if (taint.key == kUnschedulableTaint) return TaintMeaning::kCordoned;
   if (key == "node.kubernetes.io/not-ready" || key == "node.kubernetes.io/unreachable" ||
       key == "node.kubernetes.io/out-of-service" || key == "node.cloudprovider.kubernetes.io/shutdown") {
@@ -25,7 +25,7 @@ TaintMeaning MeaningOf(const Taint& taint) {
 }
 
 bool Node::HasTaint(TaintMeaning meaning) const {
-  return std::ranges::any_of(*taints, [&](const Taint& taint) { return MeaningOf(taint) == meaning; });
+  return std::ranges::any_of(taints, [&](const Taint& taint) { return MeaningOf(taint) == meaning; });
 }
 
 bool Node::settled() const {

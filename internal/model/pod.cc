@@ -63,12 +63,11 @@ void EvictionHints::Read(absl::string_view key, absl::string_view value) {
   }
 }
 
-std::string Pod::Key() const { return absl::StrCat(ns.str(), "/", name); }
+std::string Pod::Key() const { return absl::StrCat(ns.view(), "/", name.view()); }
 
 bool NameOrder(const Pod* a, const Pod* b) {
   if (a->ns != b->ns) return a->ns < b->ns;
-  const int order = a->name.compare(b->name);
-  if (order != 0) return order < 0;
+  if (a->name != b->name) return a->name < b->name;
   return a->node_name != b->node_name ? a->node_name < b->node_name : !a->hypothetical && b->hypothetical;
 }
 

@@ -77,8 +77,8 @@ struct PodState {
 
 struct Pod {
   Symbol ns;
-  std::string name;
-  std::string uid;
+  Symbol name;
+  Symbol uid;
   Labels labels;
   Interned<Owner> owner;  // Empty for a bare pod.
   Interned<EvictionHints> hints;
@@ -86,12 +86,12 @@ struct Pod {
   Symbol node_name;
   Symbol nominated_node_name;
 
-  Timestamp created;
-  Timestamp started;      // status.startTime
-  Timestamp ready_since;  // The Ready condition's last transition.
   Interned<PodState> state;
-  std::vector<Timestamp> condition_times;  // The last transition of each of state->conditions.
-  int32_t restarts = 0;                    // Summed over the regular containers.
+  Timestamp created;
+  Timestamp started;                // status.startTime
+  Timestamp ready_since;            // The Ready condition's last transition.
+  List<Timestamp> condition_times;  // The last transition of each of state->conditions.
+  int32_t restarts = 0;             // Summed over the regular containers.
   int32_t init_restarts = 0;
 
   NodeIndex node = kNoNode;  // Set by the Cluster from node_name.
@@ -106,7 +106,7 @@ struct Pod {
   // Neither finished nor on its way out.
   bool live() const { return !finished() && !terminating; }
   bool bound() const { return node != kNoNode; }
-  bool OwnedByDaemonSet() const { return owner->kind.str() == "DaemonSet"; }
+  bool OwnedByDaemonSet() const { return owner->kind == "DaemonSet"; }
   const Demand& demand() const { return *spec->demand; }
   // "namespace/name"
   std::string Key() const;

@@ -50,18 +50,18 @@ Selector WithLabelKeys(const Selector& selector, const List<Symbol>& keys, Opera
 }  // namespace
 
 Interned<PodSpec> MakeSpec(PodSpec spec, const Labels& pod_labels) {
-  if (std::ranges::any_of(*spec.affinity, [](const AffinityTerm& term) {
+  if (std::ranges::any_of(spec.affinity, [](const AffinityTerm& term) {
         return !term.match_label_keys.empty() || !term.mismatch_label_keys.empty();
       })) {
-    std::vector<AffinityTerm> terms = *spec.affinity;
+    std::vector<AffinityTerm> terms = spec.affinity.ToVector();
     for (AffinityTerm& term : terms) {
       term.selector = WithLabelKeys(term.selector, term.match_label_keys, Operator::kIn, pod_labels);
       term.selector = WithLabelKeys(term.selector, term.mismatch_label_keys, Operator::kNotIn, pod_labels);
     }
     spec.affinity = List<AffinityTerm>(std::move(terms));
   }
-  if (std::ranges::any_of(*spec.spread, [](const SpreadConstraint& c) { return !c.match_label_keys.empty(); })) {
-    std::vector<SpreadConstraint> constraints = *spec.spread;
+  if (std::ranges::any_of(spec.spread, [](const SpreadConstraint& c) { return !c.match_label_keys.empty(); })) {
+    std::vector<SpreadConstraint> constraints = spec.spread.ToVector();
     for (SpreadConstraint& constraint : constraints) {
       constraint.selector = WithLabelKeys(constraint.selector, constraint.match_label_keys, Operator::kIn, pod_labels);
     }
@@ -76,7 +76,7 @@ Interned<PodSpec> MakeSpec(PodSpec spec, const Labels& pod_labels) {
     last.demand = Interned<Demand>(DemandOf(spec));
   }
   spec.demand = last.demand;
-  return Interned<PodSpec>(std::move(spec));
+  return Interned<PodSpec>(spec);
 }
 
 }  // namespace evenkeel::model

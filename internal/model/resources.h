@@ -39,8 +39,8 @@ class ResourceList {
   // These amounts, and those of `other` for resources that these lack.
   ResourceList FilledFrom(const ResourceList& other) const;
 
-  std::vector<Amount>::const_iterator begin() const { return amounts_.begin(); }
-  std::vector<Amount>::const_iterator end() const { return amounts_.end(); }
+  const Amount* begin() const { return amounts_.begin(); }
+  const Amount* end() const { return amounts_.end(); }
   bool empty() const { return amounts_.empty(); }
   EVENKEEL_INTERNABLE(ResourceList, amounts_)
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <tuple>
-#include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "internal/model/labels.h"
 
 namespace evenkeel::model {
@@ -76,13 +76,15 @@ class SelectorIndex {
   void Unfile(const KeyView& key, const Item& item) {
     const auto found = items_.find(key);
     if (found == items_.end()) return;
-    const size_t erased = std::erase_if(found->second, [&](const Entry& entry) { return entry.item == item; });
+    const auto gone = std::ranges::remove(found->second, item, &Entry::item);
+    const size_t erased = gone.size();
+    found->second.erase(gone.begin(), gone.end());
     const auto anchor = anchor_keys_.find(std::get<1>(key));
     if (anchor != anchor_keys_.end() && (anchor->second -= erased) == 0) anchor_keys_.erase(anchor);
     if (found->second.empty()) items_.erase(found);
   }
 
-  absl::flat_hash_map<Key, std::vector<Entry>, KeyHash, std::equal_to<>> items_;
+  absl::flat_hash_map<Key, absl::InlinedVector<Entry, 1>, KeyHash, std::equal_to<>> items_;
   // How many entries each label key has. The keys are few, and rule out most labels without a slow lookup.
   absl::flat_hash_map<Symbol, size_t> anchor_keys_;
 };

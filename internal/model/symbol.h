@@ -12,20 +12,22 @@ namespace evenkeel::model {
 class Symbol {
  public:
   Symbol() = default;
-  explicit Symbol(absl::string_view text) {
-    if (!text.empty()) text_ = Interned<std::string>::FromKey(text);
-  }
+  explicit Symbol(absl::string_view text) : text_(List<char>::Of(text)) {}
 
-  const std::string& str() const { return *text_; }
+  // Valid for as long as some symbol has this text.
+  absl::string_view view() const { return empty() ? "" : absl::string_view(text_.data(), text_.size()); }
+  // A copy.
+  std::string str() const { return std::string(view()); }
   bool empty() const { return text_.empty(); }
 
+  bool operator==(absl::string_view text) const { return view() == text; }
   // By text, so that sorted output is the same in every run.
-  friend bool operator<(const Symbol& a, const Symbol& b) { return a != b && a.str() < b.str(); }
-  friend std::ostream& operator<<(std::ostream& out, const Symbol& symbol) { return out << symbol.str(); }
+  friend bool operator<(const Symbol& a, const Symbol& b) { return a != b && a.view() < b.view(); }
+  friend std::ostream& operator<<(std::ostream& out, const Symbol& symbol) { return out << symbol.view(); }
   EVENKEEL_INTERNABLE(Symbol, text_)
 
  private:
-  Interned<std::string> text_;
+  List<char> text_;
 };
 
 }  // namespace evenkeel::model

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <type_traits>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
@@ -12,11 +11,8 @@ namespace evenkeel::model {
 // The objects of one kind, by namespace and name, at stable addresses. Each remembers the relist that last saw it.
 template <typename T>
 class Table {
-  // Pods' names are too many and too short-lived to intern.
-  using Name = std::conditional_t<std::is_same_v<decltype(T::name), Symbol>, const Symbol&, absl::string_view>;
-
  public:
-  using Key = std::pair<const Symbol&, Name>;
+  using Key = std::pair<const Symbol&, const Symbol&>;
 
   static Key KeyOf(const T& object) {
     if constexpr (requires { object.ns; }) {

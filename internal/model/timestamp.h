@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <utility>
 
 #include "absl/time/time.h"
 
@@ -14,6 +15,10 @@ struct Timestamp {
   bool is_set() const { return seconds != 0; }
   absl::Time time() const { return absl::FromUnixSeconds(seconds); }
   auto operator<=>(const Timestamp&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
+  template <typename H>
+  friend H AbslHashValue(H state, Timestamp time) {
+    return H::combine(std::move(state), time.seconds);
+  }
 };
 
 }  // namespace evenkeel::model

@@ -9,7 +9,7 @@ namespace evenkeel::model {
 namespace {
 
 template <typename T>
-void AppendMissing(std::vector<T>& into, const std::vector<T>& from) {
+void AppendMissing(std::vector<T>& into, const auto& from) {
   for (const T& value : from) {
     if (std::ranges::count(into, value) == 0) into.push_back(value);
   }
@@ -18,8 +18,8 @@ void AppendMissing(std::vector<T>& into, const std::vector<T>& from) {
 template <typename T>
 List<T> Union(const List<T>& a, const List<T>& b) {
   if (a == b || b.empty()) return a;
-  std::vector<T> both = *a;
-  AppendMissing(both, *b);
+  std::vector<T> both = a.ToVector();
+  AppendMissing(both, b);
   return List<T>(std::move(both));
 }
 
@@ -37,7 +37,7 @@ bool MadeFromCurrentTemplate(const Controller& controller, const Pod& pod) {
 
 // The pod's containers, injected ones included, with the template's word on those that it has.
 List<Container> MergeContainers(const PodSpec& pod, const PodSpec& from_template, bool current) {
-  std::vector<Container> merged = *pod.containers;
+  std::vector<Container> merged = pod.containers.ToVector();
   for (Container& container : merged) container.held = {};
   for (const Container& declared : from_template.containers) {
     const auto found = std::ranges::find(merged, declared.name, &Container::name);
@@ -63,10 +63,10 @@ Interned<NodeRules> MergeNodeRules(const NodeRules& pod, const NodeRules& from_t
   }
   std::vector<Toleration> admitted = pod.tolerations;
   std::erase_if(admitted, [&](const Toleration& toleration) {
-    return !current && !absl::StartsWith(toleration.key.str(), "node.kubernetes.io/");
+    return !current && !absl::StartsWith(toleration.key.view(), "node.kubernetes.io/");
   });
   AppendMissing(merged.tolerations, admitted);
-  return Interned<NodeRules>(std::move(merged));
+  return Interned<NodeRules>(merged);
 }
 
 PodSpec MergeSpec(const PodSpec& pod, const PodSpec& from_template, bool current) {
@@ -88,7 +88,7 @@ PodSpec MergeSpec(const PodSpec& pod, const PodSpec& from_template, bool current
 
 }  // namespace
 
-std::string Workload::ToString() const { return absl::StrCat(ns.str(), "/", kind.str(), "/", name.str()); }
+std::string Workload::ToString() const { return absl::StrCat(ns.view(), "/", kind.view(), "/", name.view()); }
 
 const Controller* ControllerOf(const Cluster& cluster, const Pod& pod) {
   const Replicas* replicas = pod.owner.empty() ? nullptr : cluster.FindReplicas(pod.owner->uid);
@@ -96,7 +96,7 @@ const Controller* ControllerOf(const Cluster& cluster, const Pod& pod) {
 }
 
 Workload WorkloadOf(const Cluster& cluster, const Pod& pod) {
-  if (pod.owner.empty()) return {pod.ns, Symbol("Pod"), Symbol(pod.name), Symbol(pod.uid)};
+  if (pod.owner.empty()) return {pod.ns, Symbol("Pod"), pod.name, pod.uid};
   const Controller* controller = ControllerOf(cluster, pod);
   const Owner& top = controller != nullptr && !controller->owner.empty() ? *controller->owner : *pod.owner;
   return {pod.ns, top.kind, top.name, top.uid};

@@ -112,5 +112,27 @@ TEST(Caches, AfterAnyMovesAndRollBacksPredictionsEqualFreshOnes) {
   EXPECT_GT(placeable, 300);
 }
 
+TEST(Caches, ScoresHoldThroughMoreDemandsThanAreKept) {
+  constexpr int kNodes = 1000;
+  std::vector<N> nodes;
+  nodes.reserve(kNodes);
+  for (int i = 0; i < kNodes; ++i) nodes.push_back(N(absl::StrCat("n", i)).Allocatable("cpu=4"));
+  const model::Cluster cluster = testing::MakeCluster(nodes, {W("web").On("n0").Requests("cpu=500m")});
+  WhatIf what_if(cluster);
+  ResourceScores scores(what_if, {});
+  Dice dice(1);
+  for (int step = 0; step < 8000; ++step) {
+    what_if.Place(*cluster.PodsOn(0).front(), dice.Below(kNodes));
+    const model::Interned<model::Demand> demand(
+        {.requests = {.cpu = dice.Between(1, 3) * 500, .memory = dice.Chance(50) ? 0 : step}});
+    const NodeIndex node = dice.Below(kNodes);
+    const uint32_t position = what_if.nodes().position(node);
+    const std::optional<int16_t> expected = scores.Score(*demand, node);
+    ASSERT_EQ(scores.Select(demand).Has(position), expected.has_value()) << "step " << step;
+    if (!expected) continue;
+    ASSERT_EQ(scores.Block(position / NodeSet::kBlock)[position % NodeSet::kBlock], *expected) << "step " << step;
+  }
+}
+
 }  // namespace
 }  // namespace evenkeel::placement

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
 #include "internal/placement/node_set.h"
 
 namespace evenkeel::placement {
@@ -18,14 +19,16 @@ int16_t LocalityScore(int64_t weight, size_t containers) {
 }
 
 Symbol WithTag(const Symbol& image) {
-  const std::string& name = image.str();
+  const absl::string_view name = image.view();
   const size_t last_mark = name.find_last_of(":/");
-  return last_mark != std::string::npos && name[last_mark] == ':' ? image : Symbol(name + ":latest");
+  return last_mark != absl::string_view::npos && name[last_mark] == ':' ? image : Symbol(absl::StrCat(name, ":latest"));
 }
 
 }  // namespace
 
 ImageScores::Copies ImageScores::CopiesOf(const Symbol& image) {
+  constexpr size_t kMostImages = 8192;
+  if (copies_.size() > kMostImages) copies_.clear();
   const auto [entry, added] = copies_.try_emplace(image);
   Copies& copies = entry->second;
   if (!added) return copies;
@@ -36,7 +39,7 @@ ImageScores::Copies ImageScores::CopiesOf(const Symbol& image) {
   // Nodes may differ on the size, and the scheduler keeps the first that it sees.
   const NodeTable& nodes = what_if_.nodes();
   const NodeIndex first = std::ranges::min(copies.nodes, {}, [&](NodeIndex node) { return nodes.position(node); });
-  const model::Image& held = *std::ranges::find(*what_if_.cluster().node(first)->images, name, &model::Image::name);
+  const model::Image& held = *std::ranges::find(what_if_.cluster().node(first)->images, name, &model::Image::name);
   const int64_t bytes = std::clamp<int64_t>(held.bytes, 0, int64_t{1} << 40);
   // An image counts for less the fewer nodes have it, so that pods do not pile onto those.
   const double share = static_cast<double>(copies.nodes.size()) / static_cast<double>(nodes.order().size());
@@ -69,19 +72,19 @@ std::span<const int16_t> ImageScores::For(const model::List<model::Container>& c
       patches_.push_back(copies);
     }
   }
-  if (LocalityScore(total, containers->size()) == 0) {
+  if (LocalityScore(total, containers.size()) == 0) {
     widespread.clear();
     patches_.clear();
   }
 
   constexpr size_t kMostSheets = 32;
-  auto key = std::pair(containers->size(), std::move(widespread));
+  auto key = std::pair(containers.size(), std::move(widespread));
   if (sheets_.size() >= kMostSheets && !sheets_.contains(key)) sheets_.clear();
   const auto [entry, added] = sheets_.try_emplace(std::move(key));
   sheet_ = &entry->second;
   if (added) {
     const size_t size = NodeSet::Padded(what_if_.nodes().order().size());
-    *sheet_ = {containers->size(), std::vector<int64_t>(size), std::vector<int16_t>(size)};
+    *sheet_ = {containers.size(), std::vector<int64_t>(size), std::vector<int16_t>(size)};
     for (const Symbol& image : entry->first.second) Add(CopiesOf(image), 1, *sheet_);
   }
   for (const Copies& patch : patches_) Add(patch, 1, *sheet_);

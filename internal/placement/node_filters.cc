@@ -33,8 +33,8 @@ bool TopologyLabelsAgree(const model::Labels& volume, const model::Labels& node)
     const Symbol* value = node.Find(keys.first);
     if (value == nullptr) value = node.Find(keys.second);
     if (value == nullptr) return false;
-    const std::vector<absl::string_view> values = absl::StrSplit(allowed->str(), "__");
-    return std::ranges::count(values, absl::string_view(value->str())) > 0;
+    const std::vector<absl::string_view> values = absl::StrSplit(allowed->view(), "__");
+    return std::ranges::count(values, value->view()) > 0;
   });
 }
 
@@ -43,13 +43,13 @@ Verdict OutOfReach(const Volume& volume) {
   if (volume.node_affinity && volume.node_affinity->size() == 1) {
     for (const model::Requirement& requirement : volume.node_affinity->front().labels.requirements()) {
       if (requirement.op == model::Operator::kIn && requirement.values.size() == 1 &&
-          absl::EndsWith(requirement.key.str(), "/zone")) {
+          absl::EndsWith(requirement.key.view(), "/zone")) {
         zone = requirement.values.data();
       }
     }
   }
-  return {Filter::kVolumeAffinity, Symbol(zone != nullptr ? absl::StrCat("volume is in zone ", zone->str())
-                                                          : absl::StrCat("cannot reach volume ", volume.name.str()))};
+  return {Filter::kVolumeAffinity, Symbol(zone != nullptr ? absl::StrCat("volume is in zone ", zone->view())
+                                                          : absl::StrCat("cannot reach volume ", volume.name.view()))};
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ void FilterHostPorts(const WhatIf& what_if, const Pod& pod, Refuse refuse) {
     const Verdict verdict{Filter::kHostPort, Symbol(absl::StrCat(wanted.port))};
     const auto conflicts = [&](const model::HostPort& port) { return port.ConflictsWith(wanted); };
     for (const Pod* other : what_if.pods_with_host_ports()) {
-      if (std::ranges::any_of(*other->spec->host_ports, conflicts) && what_if.presence(*other) != Presence::kAbsent) {
+      if (std::ranges::any_of(other->spec->host_ports, conflicts) && what_if.presence(*other) != Presence::kAbsent) {
         refuse(other->node, verdict);
       }
     }
@@ -87,7 +87,7 @@ const Volume* VolumeFilter::VolumeOf(const Symbol& ns, const Symbol& claim_name)
 
 Verdict VolumeFilter::ClaimVerdict(const Pod& pod, const Symbol& name) const {
   const auto refusal = [&](absl::string_view trouble) {
-    return Verdict{Filter::kClaim, Symbol(absl::StrCat("claim ", name.str(), " ", trouble))};
+    return Verdict{Filter::kClaim, Symbol(absl::StrCat("claim ", name.view(), " ", trouble))};
   };
   const model::Claim* claim = what_if_.cluster().FindClaim(pod.ns, name);
   if (claim == nullptr) return refusal("is not known");
@@ -96,7 +96,7 @@ Verdict VolumeFilter::ClaimVerdict(const Pod& pod, const Symbol& name) const {
   if (!claim->single_pod) return {};
   bool in_use = false;
   what_if_.ForEachPodEverIn(pod.ns, [&](const Pod& other) {
-    in_use |= std::ranges::count(*other.spec->claims, name) > 0 && what_if_.presence(other) != Presence::kAbsent;
+    in_use |= std::ranges::count(other.spec->claims, name) > 0 && what_if_.presence(other) != Presence::kAbsent;
   });
   return in_use ? refusal("is ReadWriteOncePod and in use") : Verdict{};
 }
@@ -115,7 +115,7 @@ void VolumeFilter::FilterReach(const Volume& volume, Refuse refuse) const {
       term.fields = {};
     }
   }
-  const std::vector<NodeFit>& fits = what_if_.nodes().Fit(model::Interned<model::NodeRules>(std::move(rules))).of_node;
+  const std::vector<NodeFit>& fits = what_if_.nodes().Fit(model::Interned<model::NodeRules>(rules)).of_node;
   const Verdict verdict = OutOfReach(volume);
   for (const NodeIndex node : what_if_.nodes().order()) {
     if (!fits[node].selected ||

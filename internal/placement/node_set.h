@@ -15,8 +15,15 @@ class NodeSet {
   static constexpr size_t kBlock = 64;
   static size_t Padded(size_t nodes) { return (nodes + kBlock - 1) / kBlock * kBlock; }
 
+  static uint64_t Bit(size_t position) { return uint64_t{1} << (position % kBlock); }
   static void ForEachBit(uint64_t word, auto visit) {
     for (; word != 0; word &= word - 1) visit(std::countr_zero(word));
+  }
+  // The same, or visits the whole block if that is quicker.
+  static void ForAtLeast(uint64_t word, auto visit) {
+    constexpr int kQuickerOneByOne = 16;
+    if (std::popcount(word) <= kQuickerOneByOne) return ForEachBit(word, visit);
+    for (size_t bit = 0; bit < kBlock; ++bit) visit(bit);
   }
 
   explicit NodeSet(size_t nodes = 0) : words_(Padded(nodes) / kBlock) {}
@@ -29,16 +36,19 @@ class NodeSet {
   }
 
   void Clear();
+  // Of the block's nodes in `nodes`, keeps or makes members just those in `members`.
+  void SetInBlock(size_t block, uint64_t nodes, uint64_t members) {
+    words_[block] = (words_[block] & ~nodes) | members;
+  }
   // Empties a block, and returns what it held.
   uint64_t TakeWord(size_t block) { return std::exchange(words_[block], 0); }
   // Adds the nodes that are in both.
   void AddShared(const NodeSet& a, const NodeSet& b);
+  size_t Count() const { return CountShared(*this); }
   size_t CountShared(const NodeSet& other) const;
   std::optional<size_t> FirstShared(const NodeSet& other) const;
 
  private:
-  static uint64_t Bit(size_t position) { return uint64_t{1} << (position % kBlock); }
-
   std::vector<uint64_t> words_;
 };
 

@@ -20,11 +20,9 @@ const model::Taint* FirstUntolerated(const model::NodeRules& rules, const model:
 // Down since it registered, and not for want of heartbeats.
 bool IsJoining(const model::Node& node) {
   constexpr int64_t kRegistrationSeconds = 10;
-  const auto unreachable = [](const model::Taint& taint) {
-    return taint.key.str() == "node.kubernetes.io/unreachable";
-  };
+  const auto unreachable = [](const model::Taint& taint) { return taint.key == "node.kubernetes.io/unreachable"; };
   return node.ready_changed.seconds <= node.created.seconds + kRegistrationSeconds &&
-         std::ranges::none_of(*node.taints, unreachable);
+         std::ranges::none_of(node.taints, unreachable);
 }
 
 NodeFit FitOf(const model::NodeRules& rules, const model::Node& node) {
@@ -53,7 +51,7 @@ NodeTable::NodeTable(const model::Cluster& cluster)
     const model::Node* node = cluster.node(index);
     if (node == nullptr) continue;
     by_name_.push_back(index);
-    names[index] = node->name.str();
+    names[index] = node->name.view();
     created[index] = node->created.seconds;
     settled_[index] = node->settled();
   }
@@ -113,7 +111,7 @@ const Domains& NodeTable::DomainsOf(const DomainScope& scope) const {
     const model::Labels& labels = cluster_.node(index)->labels;
     const auto lacks = [&](const Symbol& key) { return labels.Find(key) == nullptr; };
     if ((scope.honor_node_affinity && !fits[index].selected) || (scope.honor_taints && !fits[index].tolerated) ||
-        std::ranges::any_of(*scope.required_keys, lacks)) {
+        std::ranges::any_of(scope.required_keys, lacks)) {
       return nullptr;
     }
     return labels.Find(scope.key);
@@ -151,7 +149,7 @@ void NodeTable::Forget() {
 }
 
 DomainScope SpreadScope(const model::SpreadConstraint& constraint,
-                        const std::vector<model::SpreadConstraint>& constraints,
+                        const model::List<model::SpreadConstraint>& constraints,
                         const model::Interned<model::NodeRules>& rules) {
   std::vector<Symbol> other_keys;
   for (const model::SpreadConstraint& other : constraints) {

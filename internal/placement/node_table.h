@@ -99,7 +99,7 @@ class NodeTable {
 
 // The nodes over which the scheduler counts one of a pod's spread constraints. `constraints` are all of that pod's.
 DomainScope SpreadScope(const model::SpreadConstraint& constraint,
-                        const std::vector<model::SpreadConstraint>& constraints,
+                        const model::List<model::SpreadConstraint>& constraints,
                         const model::Interned<model::NodeRules>& rules);
 
 }  // namespace evenkeel::placement

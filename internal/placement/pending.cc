@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <string_view>
 #include <tuple>
 
 namespace evenkeel::placement {
@@ -20,7 +21,8 @@ bool QueueOrder(const Pod* a, const Pod* b) {
 
 NodeIndex PickLanding(const Prediction& prediction, const Pod& pod) {
   // Unlike Abseil's, this hash is the same in every run.
-  return prediction.landings[std::hash<std::string>{}(pod.name) % prediction.landings.size()];
+  const size_t hash = std::hash<std::string_view>{}({pod.name.view().data(), pod.name.view().size()});
+  return prediction.landings[hash % prediction.landings.size()];
 }
 
 PendingPods::PendingPods(WhatIf& what_if, Scheduler& scheduler) : what_if_(what_if), scheduler_(scheduler) {
@@ -55,8 +57,8 @@ bool PendingPods::TakeRoomOf(const Pod& victim) {
   for (std::vector<Stuck>& group : stuck_) {
     const Pod& example = *group.front().pod;
     const auto counts_victim = [&](const auto& term) { return term.selector.Matches(victim.labels); };
-    const bool related = (example.ns == victim.ns && std::ranges::any_of(*example.spec->spread, counts_victim)) ||
-                         std::ranges::any_of(*example.spec->affinity, counts_victim);
+    const bool related = (example.ns == victim.ns && std::ranges::any_of(example.spec->spread, counts_victim)) ||
+                         std::ranges::any_of(example.spec->affinity, counts_victim);
     if (!related && !(scheduler_.HasRoom(example, victim.node) &&
                       what_if_.nodes().Fit(example.spec->node_rules).of_node[victim.node].passes())) {
       continue;

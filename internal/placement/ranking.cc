@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "internal/placement/vectorized.h"
+
 namespace evenkeel::placement {
 namespace {
 
@@ -27,7 +29,7 @@ Ranking::Ranking(size_t nodes)
       highest_(totals_.size() / kBlock),
       feasible_before_(highest_.size() + 1) {}
 
-void Ranking::Reset(const NodeSet& feasible, Parts parts) {
+EVENKEEL_VECTORIZED void Ranking::Reset(const NodeSet& feasible, Parts parts) {
   feasible_ = &feasible;
   parts_ = std::move(parts);
   std::ranges::fill(highest_, kNotSummed);
@@ -36,12 +38,14 @@ void Ranking::Reset(const NodeSet& feasible, Parts parts) {
   }
 }
 
-int16_t Ranking::Sum(size_t block) {
+EVENKEEL_VECTORIZED int16_t Ranking::Sum(size_t block) {
   const size_t first = block * kBlock;
   const std::span<const int16_t> room = parts_.room(block);
   // In two loops, since only the second can be vectorized.
   std::array<int16_t, kBlock> sums;
-  for (size_t i = 0; i < kBlock; ++i) sums[i] = parts_.class_scores[parts_.class_of[first + i]];
+  sums.fill(parts_.usual_score);
+  NodeSet::ForAtLeast(parts_.unusual->words()[block],
+                      [&](size_t i) { sums[i] = parts_.class_scores[parts_.class_of[first + i]]; });
   for (size_t i = 0; i < kBlock; ++i) {
     sums[i] = static_cast<int16_t>(sums[i] + room[i] + parts_.images[first + i]);
   }

@@ -29,6 +29,9 @@ class Ranking {
     std::span<const int16_t> images;
     std::span<const uint32_t> class_of;
     std::span<const int16_t> class_scores;  // By class.
+    // Most classes often score alike. A node with room that is not `unusual` has this as its class's score.
+    int16_t usual_score = kRefused;
+    const NodeSet* unusual = nullptr;
   };
   // The number of the scheduler's possible samples that we try.
   static constexpr size_t kSamplesTried = 32;

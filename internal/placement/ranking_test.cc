@@ -22,7 +22,7 @@ std::vector<uint32_t> WinnersOf(std::vector<int16_t> scores, bool first_decides 
   const std::vector<uint32_t> one_class(scores.size());
   Ranking ranking(nodes);
   ranking.Reset(feasible, {&feasible, [&](size_t block) { return std::span(scores).subspan(block * NodeSet::kBlock); },
-                           zeros, one_class, zeros});
+                           zeros, one_class, zeros, kRefused, &feasible});
   return ranking.Winners([&](size_t) { return first_decides; });
 }
 

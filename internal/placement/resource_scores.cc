@@ -1,86 +1,98 @@
 #include "internal/placement/resource_scores.h"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 namespace evenkeel::placement {
-namespace {
-
-int64_t AllocationScore(int64_t requested, int64_t allocatable, bool most_allocated) {
-  const int64_t used = std::min(requested, allocatable);
-  return (most_allocated ? used : allocatable - used) * 100 / allocatable;
-}
-
-double Fraction(int64_t requested, int64_t allocatable) {
-  return std::min(1.0, static_cast<double>(requested) / static_cast<double>(allocatable));
-}
-
-}  // namespace
 
 ResourceScores::ResourceScores(const WhatIf& what_if, SchedulerConfig config)
-    : what_if_(what_if), config_(std::move(config)), allocatable_(what_if.cluster().node_slots()) {
-  for (const NodeIndex node : what_if.nodes().order()) allocatable_[node] = what_if.cluster().node(node)->allocatable;
+    : what_if_(what_if), config_(std::move(config)), changed_(what_if.nodes().order().size()) {}
+
+void ResourceScores::CopyRoom(NodeIndex node) {
+  const uint32_t position = what_if_.nodes().position(node);
+  rooms_[position / NodeSet::kBlock].Set(position % NodeSet::kBlock, allocatable_[node], what_if_.held(node));
 }
 
-bool ResourceScores::Fits(const model::Demand& demand, NodeIndex node) const {
-  return what_if_.held(node).Shortfall(demand, allocatable_[node], config_.ignored_resources) == nullptr;
+void ResourceScores::CatchUpRooms() {
+  if (rooms_.empty()) {
+    rooms_.resize(changed_.words().size());
+    allocatable_.resize(what_if_.cluster().node_slots());
+    for (const NodeIndex node : what_if_.nodes().order()) {
+      allocatable_[node] = what_if_.cluster().node(node)->allocatable;
+      CopyRoom(node);
+    }
+  } else {
+    what_if_.journal().ForEachChangedSince(rooms_seen_, [this](NodeIndex node) { CopyRoom(node); });
+  }
+  rooms_seen_ = what_if_.journal().version();
 }
 
-int16_t ResourceScores::Score(const model::Demand& demand, NodeIndex node) const {
-  const Usage& held = what_if_.held(node);
-  const model::Resources& room = allocatable_[node];
+uint64_t ResourceScores::Fitting(size_t block, uint64_t nodes, const model::Demand& demand) const {
+  uint64_t fitting = rooms_[block].Fitting(nodes, demand);
+  if (demand.requests.others.empty()) return fitting;
+  NodeSet::ForEachBit(fitting, [&](size_t bit) {
+    const NodeIndex node = what_if_.nodes().order()[block * NodeSet::kBlock + bit];
+    if (what_if_.held(node).Shortfall(demand, allocatable_[node], config_.ignored_resources) != nullptr) {
+      fitting &= ~NodeSet::Bit(bit);
+    }
+  });
+  return fitting;
+}
 
-  // A resource that the node lacks is left out of both scores.
-  const bool both = room.cpu > 0 && room.memory > 0;
-  int64_t score = 0;
-  if (room.cpu > 0) score += AllocationScore(held.scoring_cpu + demand.incoming_cpu, room.cpu, config_.most_allocated);
-  if (room.memory > 0) {
-    score += AllocationScore(held.scoring_memory + demand.incoming_memory, room.memory, config_.most_allocated);
-  }
-  if (both) score /= 2;
+std::optional<int16_t> ResourceScores::Score(const model::Demand& demand, NodeIndex node) {
+  CatchUpRooms();
+  const uint32_t position = what_if_.nodes().position(node);
+  const size_t block = position / NodeSet::kBlock;
+  if (Fitting(block, NodeSet::Bit(position), demand) == 0) return std::nullopt;
+  RoomBlock::Scores scores;
+  rooms_[block].Score(NodeSet::Bit(position), demand, config_.most_allocated, scores);
+  return scores[position % NodeSet::kBlock];
+}
 
-  if (demand.requests.cpu > 0 || demand.requests.memory > 0) {
-    const double deviation = both ? std::abs(Fraction(held.cpu + demand.requests.cpu, room.cpu) -
-                                             Fraction(held.memory + demand.requests.memory, room.memory)) /
-                                        2
-                                  : 0;
-    score += static_cast<int64_t>((1 - deviation) * 100);
-  }
-  return static_cast<int16_t>(score);
+// Most demands are common, and their tables are worth keeping. Those that an autoscaler has set are seldom met twice.
+void ResourceScores::MakeRoomForTable() {
+  constexpr size_t kMostScores = size_t{3} << 19;
+  const size_t most_tables = kMostScores / (NodeSet::kBlock * std::max<size_t>(rooms_.size(), 1));
+  if (tables_.size() < most_tables) return;
+  absl::erase_if(tables_, [](const auto& entry) { return !entry.second.reused; });
+  for (auto& entry : tables_) entry.second.reused = false;
 }
 
 const NodeSet& ResourceScores::Select(const model::Interned<model::Demand>& demand) {
+  CatchUpRooms();
   const NodeTable& nodes = what_if_.nodes();
+  const Journal& journal = what_if_.journal();
   const size_t count = nodes.order().size();
-  constexpr size_t kMostScores = size_t{4} << 20;
-  if (tables_.size() * count > kMostScores && !tables_.contains(demand)) tables_.clear();
+  const bool same = selected_ != nullptr && selected_->first == demand;
+  if (!same && !tables_.contains(demand)) MakeRoomForTable();
 
   const auto [entry, added] = tables_.try_emplace(demand);
-  selected_ = &*entry;
   Table& table = entry->second;
-  const auto update = [&, &wanted = *demand](NodeIndex node) {
-    const bool fits = Fits(wanted, node);
-    table.fits.Set(nodes.position(node), fits);
-    table.unscored.Set(nodes.position(node), fits);
-  };
-  if (added) {
-    table = {NodeSet(count), NodeSet(count), std::vector<int16_t>(NodeSet::Padded(count))};
-    std::ranges::for_each(nodes.order(), update);
-  } else {
-    what_if_.journal().ForEachChangedSince(table.seen, update);
+  selected_ = &*entry;
+  table.reused |= !added && !same;
+  if (added) table = {NodeSet(count), NodeSet(count), std::vector<RoomBlock::Scores>(rooms_.size())};
+  // After many moves, it is quicker to start afresh than to find out which nodes they touched.
+  const bool afresh = added || journal.DistanceFrom(table.seen) > count / 2;
+  if (!afresh)
+    journal.ForEachChangedSince(table.seen, [&](NodeIndex node) { changed_.Set(nodes.position(node), true); });
+  table.seen = journal.version();
+
+  for (size_t block = 0; block < rooms_.size(); ++block) {
+    const uint64_t changed = afresh ? ~uint64_t{0} : changed_.TakeWord(block);
+    if (changed == 0) continue;
+    const uint64_t fitting = Fitting(block, changed, *demand);
+    table.fits.SetInBlock(block, changed, fitting);
+    table.unscored.SetInBlock(block, changed, fitting);
   }
-  table.seen = what_if_.journal().version();
   return table.fits;
 }
 
 std::span<const int16_t> ResourceScores::Block(size_t block) {
-  const model::Demand& demand = *selected_->first;
   Table& table = selected_->second;
-  NodeSet::ForEachBit(table.unscored.TakeWord(block), [&](size_t bit) {
-    const size_t position = block * NodeSet::kBlock + bit;
-    table.scores[position] = Score(demand, what_if_.nodes().order()[position]);
-  });
-  return std::span(table.scores).subspan(block * NodeSet::kBlock, NodeSet::kBlock);
+  if (const uint64_t unscored = table.unscored.TakeWord(block); unscored != 0) {
+    rooms_[block].Score(unscored, *selected_->first, config_.most_allocated, table.scores[block]);
+  }
+  return table.scores[block];
 }
 
 }  // namespace evenkeel::placement

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "internal/placement/node_set.h"
+#include "internal/placement/room_block.h"
 #include "internal/placement/scheduler_config.h"
 #include "internal/placement/what_if.h"
 
@@ -17,9 +18,8 @@ class ResourceScores {
  public:
   ResourceScores(const WhatIf& what_if, SchedulerConfig config);
 
-  bool Fits(const model::Demand& demand, NodeIndex node) const;
-  // Has a meaning only if it fits.
-  int16_t Score(const model::Demand& demand, NodeIndex node) const;
+  // Nothing if it does not fit.
+  std::optional<int16_t> Score(const model::Demand& demand, NodeIndex node);
 
   // Catches up with the what-if cluster for this demand, and returns the nodes that have room for it.
   const NodeSet& Select(const model::Interned<model::Demand>& demand);
@@ -30,14 +30,23 @@ class ResourceScores {
   struct Table {
     NodeSet fits;
     NodeSet unscored;
-    std::vector<int16_t> scores;
+    std::vector<RoomBlock::Scores> scores;
     Journal::Version seen = 0;
+    bool reused = false;  // After another demand, and since tables were last dropped.
   };
   using Tables = absl::flat_hash_map<model::Interned<model::Demand>, Table>;
+
+  void CopyRoom(NodeIndex node);
+  void CatchUpRooms();
+  void MakeRoomForTable();
+  uint64_t Fitting(size_t block, uint64_t nodes, const model::Demand& demand) const;
 
   const WhatIf& what_if_;
   const SchedulerConfig config_;
   std::vector<model::Resources> allocatable_;  // By node, side by side for speed.
+  std::vector<RoomBlock> rooms_;               // Filled on first use.
+  Journal::Version rooms_seen_ = 0;
+  NodeSet changed_;  // Empty between calls.
   Tables tables_;
   Tables::value_type* selected_ = nullptr;
 };

@@ -16,7 +16,8 @@ Scheduler::Scheduler(const WhatIf& what_if, const SchedulerConfig& config)
       images_(what_if),
       volumes_(what_if),
       classes_(what_if),
-      feasible_(what_if.nodes().order().size()),
+      unusual_(what_if.nodes().order().size()),
+      feasible_(unusual_),
       ranking_(what_if.nodes().order().size()) {}
 
 bool Scheduler::HasRoom(const model::Pod& pod, NodeIndex node, const Usage& extra) const {
@@ -63,14 +64,22 @@ void Scheduler::Evaluate(const model::Pod& pod, const TopologyTerms& terms) {
     feasible_.AddShared(group.members, with_room);
   }
 
+  AddNormalizedScores(fits, terms, {feasible_, feasible_.Count(), SampleSize(nodes.order().size())}, feasible_classes_);
   class_scores_.assign(partition.classes().size(), kRefused);
-  ranking_.Reset(feasible_, {&with_room, [this](size_t block) { return resources_.Block(block); },
-                             images_.For(pod.spec->containers), partition.of_position(), class_scores_});
-  AddNormalizedScores(fits, terms, {feasible_, ranking_.feasible_count(), SampleSize(nodes.order().size())},
-                      feasible_classes_);
   for (const FeasibleClass& group : feasible_classes_) {
     class_scores_[partition.of_position()[nodes.position(group.example)]] = static_cast<int16_t>(group.score);
   }
+
+  const std::span<const Partition::Class> classes = partition.classes();
+  const auto largest = std::ranges::max_element(classes, {}, &Partition::Class::size);
+  const int16_t usual_score = classes.empty() ? kRefused : class_scores_[largest - classes.begin()];
+  unusual_.Clear();
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (classes[i].size > 0 && class_scores_[i] != usual_score) unusual_.AddShared(classes[i].members, with_room);
+  }
+  ranking_.Reset(feasible_,
+                 {&with_room, [this](size_t block) { return resources_.Block(block); },
+                  images_.For(pod.spec->containers), partition.of_position(), class_scores_, usual_score, &unusual_});
 }
 
 Prediction Scheduler::Predict(const model::Pod& pod) { return PredictUntil(pod, NoneIsDecisive); }
@@ -95,8 +104,8 @@ std::optional<Prediction> Scheduler::PredictAgain(const model::Pod& pod, const P
   return std::ranges::all_of(last.landings, wins_anyway) ? last : Choose(NoneIsDecisive);
 }
 
-int16_t Scheduler::RoomScore(const model::Pod& pod, NodeIndex node) const {
-  return resources_.Fits(pod.demand(), node) ? resources_.Score(pod.demand(), node) : kRefused;
+int16_t Scheduler::RoomScore(const model::Pod& pod, NodeIndex node) {
+  return resources_.Score(pod.demand(), node).value_or(kRefused);
 }
 
 Prediction Scheduler::Choose(absl::FunctionRef<bool(NodeIndex)> decisive) {

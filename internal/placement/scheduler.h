@@ -41,7 +41,7 @@ class Scheduler {
   std::optional<Prediction> PredictAgain(const model::Pod& pod, const Prediction& last, NodeIndex node,
                                          int16_t last_room);
   // kRefused if the pod does not fit.
-  int16_t RoomScore(const model::Pod& pod, NodeIndex node) const;
+  int16_t RoomScore(const model::Pod& pod, NodeIndex node);
   // As Predict, in detail, for every node in the scheduler's order.
   std::vector<NodeReport> Report(const model::Pod& pod);
   // Whether the node's resources have room for the pod beside `extra`.
@@ -69,6 +69,7 @@ class Scheduler {
   NodeSet with_room_;
   std::vector<FeasibleClass> feasible_classes_;
   std::vector<int16_t> class_scores_;
+  NodeSet unusual_;  // See Ranking::Parts.
   NodeSet feasible_;
   Ranking ranking_;
   // The pod that those are for, if a terminating pod is nothing to it but the room that it holds.

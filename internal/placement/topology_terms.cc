@@ -39,19 +39,19 @@ const DomainCounts* TopologyTerms::Use(const Tally& tally, const Domains& domain
 
 void TopologyTerms::AddSpread(const model::Pod& pod, const SchedulerConfig& config) {
   static const auto* const built_in =
-      new std::vector<SpreadConstraint>{{.topology_key = model::kHostnameLabel, .max_skew = 3, .hard = false},
-                                        {.topology_key = model::kZoneLabel, .max_skew = 5, .hard = false}};
+      new model::List<SpreadConstraint>({{.topology_key = model::kHostnameLabel, .max_skew = 3, .hard = false},
+                                         {.topology_key = model::kZoneLabel, .max_skew = 5, .hard = false}});
 
   const bool defaulted = pod.spec->spread.empty();
   const model::Selector default_selector = defaulted ? DefaultSelector(what_if_.cluster(), pod) : model::Selector();
   if (defaulted && default_selector.matches_everything()) return;
   spread_needs_all_keys_ = !defaulted || !config.default_constraints.empty();
-  const std::vector<SpreadConstraint>& constraints = !defaulted               ? *pod.spec->spread
-                                                     : spread_needs_all_keys_ ? *config.default_constraints
+  const model::List<SpreadConstraint>& constraints = !defaulted               ? pod.spec->spread
+                                                     : spread_needs_all_keys_ ? config.default_constraints
                                                                               : *built_in;
 
   const NodeTable& nodes = what_if_.nodes();
-  const std::vector<SpreadConstraint> none;
+  const model::List<SpreadConstraint> none;
   for (const SpreadConstraint& constraint : constraints) {
     const model::Selector& selector = defaulted ? default_selector : constraint.selector;
     // The scheduler counts no pods for an empty selector, though the incoming one matches it.

@@ -40,16 +40,15 @@ int64_t Usage::Get(const model::Symbol& resource) const {
   return found == others.end() ? 0 : found->value;
 }
 
-// An overcommitted node still takes a pod that asks for none of the resource.
 const model::Symbol* Usage::Shortfall(const model::Demand& demand, const model::Resources& allocatable,
                                       const model::List<model::Symbol>& ignored) const {
   const model::Resources& requests = demand.requests;
   if (pods >= allocatable.pods) return &model::kPods;
-  if (requests.cpu > 0 && requests.cpu > allocatable.cpu - cpu) return &model::kCpu;
-  if (requests.memory > 0 && requests.memory > allocatable.memory - memory) return &model::kMemory;
+  if (Lacks(allocatable.cpu - cpu, requests.cpu)) return &model::kCpu;
+  if (Lacks(allocatable.memory - memory, requests.memory)) return &model::kMemory;
   if (requests.others.empty()) return nullptr;
   for (const auto& [resource, value] : requests.others) {
-    if (value > allocatable.Get(resource) - Get(resource) && std::ranges::count(*ignored, resource) == 0) {
+    if (value > allocatable.Get(resource) - Get(resource) && std::ranges::count(ignored, resource) == 0) {
       return &resource;
     }
   }

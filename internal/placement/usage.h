@@ -1,11 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
 #include "internal/model/pod_spec.h"
 
 namespace evenkeel::placement {
+
+// Whether what a node has left of a resource is too little. An overcommitted node still takes a pod that asks for none.
+template <typename Number>
+bool Lacks(Number left, Number requested) {
+  return requested > std::max<Number>(left, 0);
+}
 
 // The sum of some pods' demands.
 struct Usage {

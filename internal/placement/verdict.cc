@@ -9,7 +9,7 @@
 namespace evenkeel::placement {
 
 std::string Verdict::ToString() const {
-  const std::string& text = detail.str();
+  const absl::string_view text = detail.view();
   switch (filter) {
     case Filter::kNone:
       return "";
@@ -25,7 +25,7 @@ std::string Verdict::ToString() const {
       return text == "pods" ? "too many pods" : absl::StrCat("insufficient ", text);
     case Filter::kClaim:
     case Filter::kVolumeAffinity:
-      return text;
+      return detail.str();
     case Filter::kVolumeLimit:
       return absl::StrCat("too many volumes of ", text);
     case Filter::kSpreadLabel:

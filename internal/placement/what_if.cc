@@ -169,7 +169,7 @@ void WhatIf::CountInto(Tally& tally, model::Pods pods) const {
 
 bool WhatIf::Covers(const PodSet& set, const Symbol& ns) const {
   if (set.terms.empty()) return ns == set.ns;
-  return std::ranges::all_of(*set.terms,
+  return std::ranges::all_of(set.terms,
                              [&](const AffinityTerm& term) { return cluster_.TermCovers(term, set.ns, ns); });
 }
 
@@ -201,7 +201,7 @@ const Tally& WhatIf::SelectedBy(absl::Span<const AffinityTerm> terms, const Symb
     set.selector = set.selector.And(term.selector);
     own_namespace &= term.namespaces.empty() && !term.namespace_selector;
   }
-  if (!own_namespace) set.terms = model::List<AffinityTerm>({terms.begin(), terms.end()});
+  if (!own_namespace) set.terms = model::List<AffinityTerm>::Of(terms);
   return TallyOf(set);
 }
 

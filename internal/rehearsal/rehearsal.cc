@@ -29,7 +29,7 @@ std::vector<Pod> UnfinishedPodsOn(const model::Cluster& cluster, const model::No
 }
 
 void SetReadiness(model::Cluster& cluster, model::Node node, bool ready, absl::Time since) {
-  std::vector<model::Taint> taints = *node.taints;
+  std::vector<model::Taint> taints = node.taints.ToVector();
   std::erase_if(taints, [](const model::Taint& taint) { return MeaningOf(taint) == model::TaintMeaning::kDown; });
   if (!ready) {
     for (const auto effect : {model::TaintEffect::kNoSchedule, model::TaintEffect::kNoExecute}) {
@@ -58,17 +58,17 @@ void CountHealthy(model::Cluster& cluster, const Pod& pod, int change) {
   }
 }
 
-bool BelongsToItsNode(const Pod& pod) { return pod.hints->mirror || pod.owner->kind.str() == "DaemonSet"; }
+bool BelongsToItsNode(const Pod& pod) { return pod.hints->mirror || pod.owner->kind == "DaemonSet"; }
 
 bool ReplacedOnlyWhenGone(const model::Cluster& cluster, const Pod& pod) {
   const model::Controller* controller = model::ControllerOf(cluster, pod);
-  return controller != nullptr ? controller->replaces_when_gone : pod.owner->kind.str() == "StatefulSet";
+  return controller != nullptr ? controller->replaces_when_gone : pod.owner->kind == "StatefulSet";
 }
 
 Pod PendingReplacement(const model::Cluster& cluster, const Pod& pod, absl::Time since) {
   Pod replacement = model::ReplacementFor(cluster, pod);
-  replacement.name = pod.owner->kind.str() == "StatefulSet" ? pod.name : pod.name + "-replacement";
-  replacement.uid = pod.uid + "-replacement";
+  replacement.name = pod.owner->kind == "StatefulSet" ? pod.name : model::Symbol(pod.name.str() + "-replacement");
+  replacement.uid = model::Symbol(pod.uid.str() + "-replacement");
   replacement.created = {absl::ToUnixSeconds(since)};
   replacement.hypothetical = false;
   return replacement;

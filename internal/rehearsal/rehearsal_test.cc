@@ -19,7 +19,7 @@ using testing::WorkloadBuilder;
 std::vector<std::string> Serving(const model::Cluster& cluster) {
   std::vector<std::string> pods;
   cluster.ForEachPod([&](const model::Pod& pod) {
-    if (pod.live() && pod.ready) pods.push_back(pod.name + "@" + pod.node_name.str());
+    if (pod.live() && pod.ready) pods.push_back(pod.name.str() + "@" + pod.node_name.str());
   });
   return pods;
 }

@@ -206,7 +206,7 @@ class PlanPrinter {
         if (move->stage != stage) continue;
         if (rows.size() == 1) page_.Line(StageName(*stage, *move->profile), Ink::kPlain, 4);
         rows.push_back({Number(move->wave),
-                        {absl::StrCat(move->pod->name, move->second_move ? "'s replacement" : "")},
+                        {absl::StrCat(move->pod->name.view(), move->second_move ? "'s replacement" : "")},
                         {move->from.empty() ? "(no node)" : move->from.str()},
                         {Destination(*move), move->to.empty() ? Ink::kYellow : Ink::kGreen},
                         {move->reason}});

@@ -53,7 +53,7 @@ class ReportTest : public ::testing::Test {
   void BlockAll() {
     for (const framework::Move& move : plan_.moves) {
       plan_.blocked.push_back(
-          {&profile_, &stage_, move.workload, budget::Cause::kNoPlace, "no room", move.pod->name, 1});
+          {&profile_, &stage_, move.workload, budget::Cause::kNoPlace, "no room", move.pod->name.str(), 1});
       ++plan_.profiles[0].blocked_pods;
     }
   }

@@ -21,9 +21,9 @@ void CopyResources(const model::Resources& resources, wire::Resources& into) {
 
 void CopyPod(const Subject& subject, wire::Pod& into) {
   const model::Pod& pod = *subject.pod;
-  into.set_uid(pod.uid);
+  into.set_uid(pod.uid.str());
   into.set_namespace_(pod.ns.str());
-  into.set_name(pod.name);
+  into.set_name(pod.name.str());
   CopyLabels(pod.labels, *into.mutable_labels());
   into.set_node(pod.node_name.str());
   into.set_workload_kind(subject.workload.kind.str());

@@ -134,7 +134,7 @@ class Planner::Pass {
                             " proposes the replacement of a pod that was just moved; that would be a loop, so it stays "
                             "until no plugin has proposed it for ",
                             absl::FormatDuration(hold)),
-               pod.name,
+               pod.name.str(),
                1};
   }
 
@@ -159,7 +159,7 @@ class Planner::Pass {
 
   bool Refused(const Profile* profile, const model::Pod& pod) const {
     return std::ranges::any_of(entries_, [&](const Entry& entry) {
-      return entry.run.profile == profile && entry.service->refusals().contains(pod.uid);
+      return entry.run.profile == profile && entry.service->refusals().contains(pod.uid.view());
     });
   }
 

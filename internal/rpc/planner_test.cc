@@ -103,7 +103,7 @@ class PlannerTest : public ::testing::Test {
   static std::vector<std::string> Victims(const ConsultedPlan& result) {
     std::vector<std::string> names;
     names.reserve(result.plan.moves.size());
-    for (const framework::Move& move : result.plan.moves) names.push_back(move.pod->name);
+    for (const framework::Move& move : result.plan.moves) names.push_back(move.pod->name.str());
     std::ranges::sort(names);
     return names;
   }
@@ -112,7 +112,7 @@ class PlannerTest : public ::testing::Test {
   void Replace(const std::string& name, const std::string& by) {
     model::Pod pod = *cluster_.FindPod(Symbol("default"), name);
     cluster_.Erase(pod);
-    pod.name = pod.uid = by;
+    pod.name = pod.uid = model::Symbol(by);
     cluster_.Apply(pod);
   }
 

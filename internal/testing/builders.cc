@@ -18,16 +18,16 @@ std::vector<std::pair<std::string, std::string>> Pairs(absl::string_view text) {
 
 template <typename T>
 void Append(model::List<T>& list, T value) {
-  std::vector<T> values = *list;
+  std::vector<T> values = list.ToVector();
   values.push_back(std::move(value));
   list = model::List<T>(std::move(values));
 }
 
 std::optional<model::Kind> ControllerKind(const Symbol& kind) {
-  if (kind.str() == "ReplicaSet") return model::Kind::kReplicaSet;
-  if (kind.str() == "StatefulSet") return model::Kind::kStatefulSet;
-  if (kind.str() == "ReplicationController") return model::Kind::kReplicationController;
-  if (kind.str() == "Job") return model::Kind::kJob;
+  if (kind == "ReplicaSet") return model::Kind::kReplicaSet;
+  if (kind == "StatefulSet") return model::Kind::kStatefulSet;
+  if (kind == "ReplicationController") return model::Kind::kReplicationController;
+  if (kind == "Job") return model::Kind::kJob;
   return std::nullopt;
 }
 
@@ -184,7 +184,7 @@ WorkloadBuilder& WorkloadBuilder::State(model::Phase phase, const model::PodStat
     pod.phase = phase;
     pod.ready = phase == model::Phase::kRunning;
     pod.state = model::Interned<model::PodState>(state);
-    pod.condition_times.assign(state.conditions.size(), pod.created);
+    pod.condition_times = model::List<model::Timestamp>(std::vector(state.conditions.size(), pod.created));
   });
 }
 
@@ -220,7 +220,8 @@ std::vector<model::Object> WorkloadBuilder::Build() const {
     objects.emplace_back(std::move(controller));
   }
   for (size_t i = 0; i < nodes_.size(); ++i) {
-    model::Pod pod{.ns = ns_, .name = absl::StrCat(name_, "-", i), .uid = absl::StrCat(uid.str(), "-", i)};
+    model::Pod pod{
+        .ns = ns_, .name = Symbol(absl::StrCat(name_, "-", i)), .uid = Symbol(absl::StrCat(uid.str(), "-", i))};
     pod.labels = labels_;
     if (!owner_kind_.empty()) {
       const Symbol group(kind == model::Kind::kJob                     ? "batch"

@@ -35,12 +35,12 @@ void ExpectPlacementRules(const model::PodSpec& spec) {
        {},
        Names({"app"}),
        Names({"rev"})}};
-  EXPECT_TRUE(*spec.affinity == terms);
+  EXPECT_TRUE(spec.affinity.ToVector() == terms);
   const std::vector<model::SpreadConstraint> spread = {
       {model::kZoneLabel, 2, 3, true, false, true, Where("app=web,rev=1"), Names({"rev"})},
       {Symbol("rack"), 1, 1, false, true, false, model::Selector::Nothing()}};
-  EXPECT_TRUE(*spec.spread == spread);
-  EXPECT_TRUE(*spec.host_ports == std::vector<model::HostPort>({{8080, Symbol("UDP"), Symbol("127.0.0.1")}}));
+  EXPECT_TRUE(spec.spread.ToVector() == spread);
+  EXPECT_TRUE(spec.host_ports.ToVector() == std::vector<model::HostPort>({{8080, Symbol("UDP"), Symbol("127.0.0.1")}}));
   EXPECT_TRUE(spec.claims == Names({"data"}) && spec.local_volumes == Names({"scratch", "logs"}));
   EXPECT_TRUE(spec.has_ephemeral_claims && spec.has_resource_claims && !spec.has_scheduling_gates);
   EXPECT_EQ(spec.scheduler_name.str(), "batch");
@@ -74,7 +74,7 @@ void ExpectWaitingPod(const model::Pod* pod) {
   EXPECT_EQ(pod->nominated_node_name.str(), "n1");
   EXPECT_EQ(pod->demand().requests.cpu, 2000);
   EXPECT_EQ(pod->spec->scheduler_name.str(), "default-scheduler");
-  EXPECT_TRUE(*pod->spec->host_ports == std::vector<model::HostPort>({{53, Symbol("TCP"), {}}}));
+  EXPECT_TRUE(pod->spec->host_ports.ToVector() == std::vector<model::HostPort>({{53, Symbol("TCP"), {}}}));
 }
 
 void ExpectNode(const model::Cluster& cluster) {
@@ -83,11 +83,11 @@ void ExpectNode(const model::Cluster& cluster) {
   EXPECT_TRUE(node.ready && node.unschedulable && !node.terminating);
   EXPECT_EQ(node.zone().str(), "a");
   EXPECT_EQ(node.ready_changed.seconds, kNewYear);
-  EXPECT_TRUE(!node.taints.empty() && node.taints->front() == (model::Taint{Symbol("dedicated"), Symbol("db"),
-                                                                            model::TaintEffect::kNoExecute}));
+  EXPECT_TRUE(!node.taints.empty() &&
+              node.taints[0] == (model::Taint{Symbol("dedicated"), Symbol("db"), model::TaintEffect::kNoExecute}));
   EXPECT_TRUE(node.allocatable.cpu == 3500 && node.allocatable.memory == 8 * kGiB && node.allocatable.pods == 110);
   EXPECT_EQ(node.allocatable.Get(Symbol("example.com/gpu")), 2);
-  EXPECT_TRUE(*node.images == std::vector<model::Image>({{Symbol("web:1"), 5'000'000'000}}));
+  EXPECT_TRUE(node.images.ToVector() == std::vector<model::Image>({{Symbol("web:1"), 5'000'000'000}}));
 }
 
 void ExpectControllers(const model::Cluster& cluster) {

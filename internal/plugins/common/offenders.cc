@@ -6,7 +6,7 @@ namespace evenkeel::plugins {
 
 bool HasOwnerOf(const SymbolSet& kinds, const model::Pod& pod) {
   const auto listed = [&](const model::Symbol& kind) { return kinds.contains(kind); };
-  return !kinds.empty() && (listed(pod.owner->kind) || std::ranges::any_of(*pod.hints->owner_kinds, listed));
+  return !kinds.empty() && (listed(pod.owner->kind) || std::ranges::any_of(pod.hints->owner_kinds, listed));
 }
 
 void OffenderInspection::Propose(framework::Mover& mover) {

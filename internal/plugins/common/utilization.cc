@@ -106,7 +106,7 @@ Percents Utilization::PartOf(const Pod& pod) const {
 std::string Utilization::Describe(const Percents& percents) const {
   std::string text;
   for (size_t i = 0; i < percents.size(); ++i) {
-    absl::StrAppend(&text, i > 0 ? ", " : "", settings_.opaque() ? "load" : settings_.resources[i].str(), " ",
+    absl::StrAppend(&text, i > 0 ? ", " : "", settings_.opaque() ? "load" : settings_.resources[i].view(), " ",
                     std::llround(percents[i]), "%");
   }
   return text;

@@ -63,9 +63,7 @@ class Inspection final : public framework::Inspection {
     }
     std::vector<const Replicas*> crowded(found.begin(), found.end());
     std::ranges::sort(crowded, [](const Replicas* a, const Replicas* b) {
-      const auto name = [](const Replicas* r) {
-        return std::tie(r->ns.str(), r->owner->name.str(), r->owner->uid.str());
-      };
+      const auto name = [](const Replicas* r) { return std::tie(r->ns, r->owner->name, r->owner->uid); };
       return name(a) < name(b);
     });
     return crowded;
@@ -95,8 +93,8 @@ class Inspection final : public framework::Inspection {
     };
     for (const auto& entry : siblings.occupied()) enqueue(entry.first);
     const auto complaint = [&](const Pod& pod) {
-      return absl::StrCat(siblings.At(pod.node).staying, " pods of its ", pod.owner->kind.str(), " share ",
-                          pod.node_name.str());
+      return absl::StrCat(siblings.At(pod.node).staying, " pods of its ", pod.owner->kind.view(), " share ",
+                          pod.node_name.view());
     };
 
     const Pod& example = **std::ranges::min_element(replicas.pods, model::NameOrder);

@@ -25,7 +25,7 @@ class Rule final : public RestartRule {
 
   std::string Complaint(const model::Pod& pod) const override {
     const model::Symbol& reason = pod.state->reason;
-    return reason.empty() ? "the pod has failed" : absl::StrCat("the pod has failed (", reason.str(), ")");
+    return reason.empty() ? "the pod has failed" : absl::StrCat("the pod has failed (", reason.view(), ")");
   }
 
  private:

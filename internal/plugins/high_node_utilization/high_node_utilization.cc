@@ -45,7 +45,7 @@ class Inspection final : public framework::Inspection {
       const NodeIndex node = entry.second;
       if (Emptiness(node) != -entry.first) continue;  // It has taken in pods, so it stays.
       const std::string complaint =
-          absl::StrCat(cluster_.cluster().node(node)->name.str(), " is underused (",
+          absl::StrCat(cluster_.cluster().node(node)->name.view(), " is underused (",
                        usage_.Describe(usage_.Of(node, Bound::kHighest)), ") and can be emptied");
       mover.MoveAll(MovablePods(node), [&](const Pod&) { return std::string(complaint); });
     }

@@ -54,7 +54,7 @@ class Inspection final : public framework::Inspection {
     std::ranges::stable_sort(overused, {}, &std::pair<Cost, NodeIndex>::first);
 
     const auto complaint = [&](const Pod& pod) {
-      return absl::StrCat(pod.node_name.str(), " is overused (", usage_.Describe(usage_.Of(pod.node, Bound::kLowest)),
+      return absl::StrCat(pod.node_name.view(), " is overused (", usage_.Describe(usage_.Of(pod.node, Bound::kLowest)),
                           "; the target is ", usage_.Describe(target_), ")");
     };
     for (const auto& entry : overused) {

@@ -35,7 +35,7 @@ class Required final : public OffenderInspection {
     return node != nullptr && !pod.spec->node_rules->Selects(node->labels, node->name);
   }
   std::string Complaint(const Pod& pod) override {
-    return absl::StrCat(pod.node_name.str(), " no longer matches its required node affinity");
+    return absl::StrCat(pod.node_name.view(), " no longer matches its required node affinity");
   }
 };
 
@@ -64,7 +64,7 @@ class Preferred final : public OffenderInspection {
   const placement::RulesFit& FitOf(const Pod& pod) const { return cluster_.nodes().Fit(pod.spec->node_rules); }
   std::string Complaint(const Pod& pod) override {
     return absl::StrCat("its preferred node affinity scores ", FitOf(pod).of_node[pod.node].preference, " on ",
-                        pod.node_name.str(), " and up to ", FitOf(pod).best_preference, " elsewhere");
+                        pod.node_name.view(), " and up to ", FitOf(pod).best_preference, " elsewhere");
   }
 };
 

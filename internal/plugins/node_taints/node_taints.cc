@@ -50,7 +50,7 @@ class Inspection final : public OffenderInspection {
 
   std::string Complaint(const Pod& pod) override {
     return absl::StrCat("it does not tolerate the taint ", Untolerated(pod, pod.node)->ToString(), " on ",
-                        pod.node_name.str());
+                        pod.node_name.view());
   }
 
   const Taint* Untolerated(const Pod& pod, NodeIndex index) const {

@@ -160,8 +160,8 @@ class Inspection final : public framework::Inspection {
   std::string Complaint(const Pod& pod) const {
     const AffinityTerm& term = *Unmet(pod);
     return absl::StrCat("its ", IsRequired(term) ? "required" : "preferred", " pod ",
-                        Repels(term) ? "anti-affinity" : "affinity", " on ", term.topology_key.str(), " is not met on ",
-                        pod.node_name.str());
+                        Repels(term) ? "anti-affinity" : "affinity", " on ", term.topology_key.view(),
+                        " is not met on ", pod.node_name.view());
   }
 
   const TermKinds kinds_;

@@ -90,7 +90,7 @@ bool Solver::MoveFrom(absl::Span<const Ranked> sources, bool report) {
 std::string Solver::Complaint(const Pod& pod) const {
   const Skew& skew = *std::ranges::find_if(skews_, [&](const Skew& each) { return each.Overfull(pod.node); });
   const placement::Domains& domains = skew.counts().domains();
-  return absl::StrCat(domains.key.str(), "=", domains.names[domains.Of(pod.node)].str(), " has ",
+  return absl::StrCat(domains.key.view(), "=", domains.names[domains.Of(pod.node)].view(), " has ",
                       skew.CountAt(pod.node), " pods and the emptiest domain ", skew.fewest(), "; maxSkew is ",
                       skew.max_skew());
 }

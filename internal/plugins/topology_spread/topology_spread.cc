@@ -58,7 +58,7 @@ class Inspection final : public framework::Inspection {
   bool Welcomes(const Pod& victim, NodeIndex node) override {
     if (node == model::kNoNode) return true;
     const model::Labels& labels = cluster_.cluster().node(node)->labels;
-    return std::ranges::all_of(*victim.spec->spread, [&](const SpreadConstraint& constraint) {
+    return std::ranges::all_of(victim.spec->spread, [&](const SpreadConstraint& constraint) {
       return !Enforced(constraint) || labels.Find(constraint.topology_key) != nullptr;
     });
   }
@@ -131,7 +131,7 @@ class Inspection final : public framework::Inspection {
       Rules own;
       for (const SpreadConstraint& constraint : pod.spec->spread) {
         if (!Enforced(constraint)) continue;
-        placement::DomainScope scope = placement::SpreadScope(constraint, *pod.spec->spread, pod.spec->node_rules);
+        placement::DomainScope scope = placement::SpreadScope(constraint, pod.spec->spread, pod.spec->node_rules);
         // For a preference, a domain that the pod can never enter is no reason to move it.
         scope.only_usable = !constraint.hard;
         const auto [known, added] = rules_.insert_or_assign({pod.ns, constraint, std::move(scope)}, census_);

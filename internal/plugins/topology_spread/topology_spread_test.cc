@@ -13,7 +13,7 @@ std::vector<N> ThreeZones() { return {N("a").Zone("a"), N("b").Zone("b"), N("c")
 
 W WithConstraint(W workload, const std::function<void(model::SpreadConstraint&)>& edit) {
   return workload.EditSpec([&](model::PodSpec& spec) {
-    std::vector<model::SpreadConstraint> constraints = *spec.spread;
+    std::vector<model::SpreadConstraint> constraints = spec.spread.ToVector();
     edit(constraints.back());
     spec.spread = model::List<model::SpreadConstraint>(constraints);
   });

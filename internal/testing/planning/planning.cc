@@ -38,21 +38,21 @@ std::vector<std::string> Moves(const framework::Plan& plan) {
   std::vector<std::string> moves;
   moves.reserve(plan.moves.size());
   for (const auto& move : plan.moves)
-    moves.push_back(absl::StrCat(move.pod->name, " ", move.from.str(), ">", move.to.str()));
+    moves.push_back(absl::StrCat(move.pod->name.view(), " ", move.from.str(), ">", move.to.str()));
   return moves;
 }
 
 std::vector<std::string> Victims(const framework::Plan& plan) {
   std::vector<std::string> names;
   names.reserve(plan.moves.size());
-  for (const auto& move : plan.moves) names.push_back(move.pod->name);
+  for (const auto& move : plan.moves) names.push_back(move.pod->name.str());
   return names;
 }
 
 std::vector<std::string> Released(const framework::Plan& plan) {
   std::vector<std::string> names;
   for (const auto& move : plan.moves) {
-    if (move.now) names.push_back(move.pod->name);
+    if (move.now) names.push_back(move.pod->name.str());
   }
   return names;
 }
@@ -69,7 +69,7 @@ std::vector<PlannedMove> Detach(const framework::Plan& plan) {
   moves.reserve(plan.moves.size());
   for (const auto& move : plan.moves) {
     moves.push_back(
-        {move.pod->ns, move.pod->name, move.to,
+        {move.pod->ns, move.pod->name.str(), move.to,
          move.expectation == framework::Expectation::kLands || move.expectation == framework::Expectation::kPending});
   }
   return moves;
@@ -82,7 +82,7 @@ void CarryOut(const PlannedMove& move, model::Cluster& cluster) {
   if (!move.replaced) return;
   replacement.hypothetical = false;
   replacement.name = victim.name;
-  replacement.uid = victim.uid + "'";
+  replacement.uid = model::Symbol(victim.uid.str() + "'");
   replacement.node_name = move.to;
   replacement.created = replacement.started = Ago(absl::ZeroDuration());
   replacement.ready = !move.to.empty();
