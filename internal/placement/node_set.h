@@ -19,12 +19,6 @@ class NodeSet {
   static void ForEachBit(uint64_t word, auto visit) {
     for (; word != 0; word &= word - 1) visit(std::countr_zero(word));
   }
-  // The same, or visits the whole block if that is quicker.
-  static void ForAtLeast(uint64_t word, auto visit) {
-    constexpr int kQuickerOneByOne = 16;
-    if (std::popcount(word) <= kQuickerOneByOne) return ForEachBit(word, visit);
-    for (size_t bit = 0; bit < kBlock; ++bit) visit(bit);
-  }
 
   explicit NodeSet(size_t nodes = 0) : words_(Padded(nodes) / kBlock) {}
 
@@ -44,7 +38,6 @@ class NodeSet {
   uint64_t TakeWord(size_t block) { return std::exchange(words_[block], 0); }
   // Adds the nodes that are in both.
   void AddShared(const NodeSet& a, const NodeSet& b);
-  size_t Count() const { return CountShared(*this); }
   size_t CountShared(const NodeSet& other) const;
   std::optional<size_t> FirstShared(const NodeSet& other) const;
 

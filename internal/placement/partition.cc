@@ -14,7 +14,6 @@ Partition::Partition(std::vector<uint32_t> first_classes)
     first.members.Set(position, true);
     ++first.size;
   }
-  of_position_.resize(NodeSet::Padded(nodes));
 }
 
 size_t Partition::bytes() const {

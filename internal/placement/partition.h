@@ -22,8 +22,6 @@ class Partition {
 
   explicit Partition(std::vector<uint32_t> first_classes);
 
-  // Padded.
-  std::span<const uint32_t> of_position() const { return of_position_; }
   // Some may be empty.
   std::span<const Class> classes() const { return {classes_.data(), in_use_}; }
   size_t bytes() const;

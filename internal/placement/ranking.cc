@@ -16,6 +16,17 @@ int16_t HighestOf(std::span<const int16_t> scores) {
   return highest;
 }
 
+// Takes the bits sixteen at a time and tests them against a table, since that can be vectorized.
+void AddWhereSet(uint64_t word, int16_t score, std::array<int16_t, kBlock>& sums) {
+  static constexpr std::array<uint16_t, 16> kBits = {1,   2,   4,    8,    16,   32,   64,    128,
+                                                     256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+  for (size_t first = 0; first < kBlock; first += kBits.size()) {
+    const auto bits = static_cast<uint16_t>(word >> first);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < kBits.size(); ++i) sums[first + i] += (bits & kBits[i]) != 0 ? score : int16_t{0};
+  }
+}
+
 }  // namespace
 
 size_t SampleSize(size_t cluster_nodes) {
@@ -32,26 +43,36 @@ Ranking::Ranking(size_t nodes)
 EVENKEEL_VECTORIZED void Ranking::Reset(const NodeSet& feasible, Parts parts) {
   feasible_ = &feasible;
   parts_ = std::move(parts);
+  tiers_in_use_ = 0;
   std::ranges::fill(highest_, kNotSummed);
   for (size_t block = 0; block < highest_.size(); ++block) {
     feasible_before_[block + 1] = feasible_before_[block] + std::popcount(feasible.words()[block]);
   }
 }
 
-EVENKEEL_VECTORIZED int16_t Ranking::Sum(size_t block) {
-  const size_t first = block * kBlock;
-  const std::span<const int16_t> room = parts_.room(block);
-  // In two loops, since only the second can be vectorized.
-  std::array<int16_t, kBlock> sums;
-  sums.fill(parts_.usual_score);
-  NodeSet::ForAtLeast(parts_.unusual->words()[block],
-                      [&](size_t i) { sums[i] = parts_.class_scores[parts_.class_of[first + i]]; });
-  for (size_t i = 0; i < kBlock; ++i) {
-    sums[i] = static_cast<int16_t>(sums[i] + room[i] + parts_.images[first + i]);
+void Ranking::AddClass(const NodeSet& members, int16_t score) {
+  size_t tier = 0;
+  while (tier < tiers_in_use_ && tiers_[tier].score != score) ++tier;
+  if (tier == tiers_in_use_) {
+    if (tiers_in_use_++ == tiers_.size()) tiers_.push_back({score, NodeSet(totals_.size())});
+    tiers_[tier].score = score;
+    tiers_[tier].members.Clear();
   }
-  NodeSet::ForEachBit(~parts_.with_room->words()[block], [&](size_t i) { sums[i] = kRefused; });
-  std::ranges::copy(sums, &totals_[first]);
-  return highest_[block] = HighestOf(sums);
+  tiers_[tier].members.AddShared(members, *feasible_);
+}
+
+EVENKEEL_VECTORIZED int16_t Ranking::Sum(size_t block) {
+  const std::span<const int16_t> room = parts_.room(block);
+  const std::span<const int16_t> images = parts_.images.subspan(block * kBlock);
+  std::array<int16_t, kBlock> sums;
+  for (size_t i = 0; i < kBlock; ++i) sums[i] = static_cast<int16_t>(room[i] + images[i]);
+  for (const Tier& tier : std::span(tiers_).first(tiers_in_use_)) {
+    AddWhereSet(tier.members.words()[block], static_cast<int16_t>(tier.score - kRefused), sums);
+  }
+  // That leaves the nodes of no tier refused.
+  const std::span<int16_t> totals(&totals_[block * kBlock], kBlock);
+  for (size_t i = 0; i < kBlock; ++i) totals[i] = static_cast<int16_t>(sums[i] + kRefused);
+  return highest_[block] = HighestOf(totals);
 }
 
 int16_t Ranking::ScoreAt(size_t position) {

@@ -22,16 +22,10 @@ inline constexpr int16_t kRefused = -10'000;
 // One pod's total scores. They are summed block by block when first needed, so a search that ends early is cheap.
 class Ranking {
  public:
-  // By position, and padded. A node that is not feasible either lacks room or has kRefused as its class's score.
+  // The parts that differ from node to node: by position, and padded.
   struct Parts {
-    const NodeSet* with_room = nullptr;
     std::function<std::span<const int16_t>(size_t block)> room;
     std::span<const int16_t> images;
-    std::span<const uint32_t> class_of;
-    std::span<const int16_t> class_scores;  // By class.
-    // Most classes often score alike. A node with room that is not `unusual` has this as its class's score.
-    int16_t usual_score = kRefused;
-    const NodeSet* unusual = nullptr;
   };
   // The number of the scheduler's possible samples that we try.
   static constexpr size_t kSamplesTried = 32;
@@ -40,6 +34,9 @@ class Ranking {
 
   // What they refer to must last until the next call.
   void Reset(const NodeSet& feasible, Parts parts);
+  // Gives the rest of their score to those of these nodes that are feasible. Call it once for each feasible node,
+  // before any score is read.
+  void AddClass(const NodeSet& members, int16_t score);
   // Call it when one of the node's parts has changed. It must still be as feasible as it was.
   void Rescore(size_t position) { highest_[position / NodeSet::kBlock] = kNotSummed; }
 
@@ -58,6 +55,11 @@ class Ranking {
     size_t begin;
     size_t end;
   };
+  // The feasible nodes whose classes have one score. There are seldom more than a few.
+  struct Tier {
+    int16_t score;
+    NodeSet members;
+  };
 
   int16_t HighestInBlock(size_t block) { return highest_[block] != kNotSummed ? highest_[block] : Sum(block); }
   int16_t Sum(size_t block);
@@ -71,6 +73,8 @@ class Ranking {
   const size_t sample_size_;
   const NodeSet* feasible_ = nullptr;
   Parts parts_;
+  std::vector<Tier> tiers_;  // Those beyond `tiers_in_use_` are kept to spare allocations.
+  size_t tiers_in_use_ = 0;
   std::vector<int16_t> totals_;
   std::vector<int16_t> highest_;           // By block.
   std::vector<uint32_t> feasible_before_;  // By block, and one more.

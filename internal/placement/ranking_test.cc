@@ -19,10 +19,9 @@ std::vector<uint32_t> WinnersOf(std::vector<int16_t> scores, bool first_decides 
   for (size_t position = 0; position < nodes; ++position) feasible.Set(position, scores[position] >= 0);
   scores.resize(NodeSet::Padded(nodes), kRefused);
   const std::vector<int16_t> zeros(scores.size());
-  const std::vector<uint32_t> one_class(scores.size());
   Ranking ranking(nodes);
-  ranking.Reset(feasible, {&feasible, [&](size_t block) { return std::span(scores).subspan(block * NodeSet::kBlock); },
-                           zeros, one_class, zeros, kRefused, &feasible});
+  ranking.Reset(feasible, {[&](size_t block) { return std::span(scores).subspan(block * NodeSet::kBlock); }, zeros});
+  ranking.AddClass(feasible, 0);
   return ranking.Winners([&](size_t) { return first_decides; });
 }
 

@@ -21,6 +21,13 @@ double Fraction(double requested, double allocatable) {
   return std::min(requested, allocatable) / std::max(allocatable, 1.0);
 }
 
+// Visits the nodes whose bits are set, or all if that is quicker.
+void ForAtLeast(uint64_t nodes, auto visit) {
+  constexpr int kQuickerOneByOne = 16;
+  if (std::popcount(nodes) <= kQuickerOneByOne) return NodeSet::ForEachBit(nodes, visit);
+  for (size_t node = 0; node < NodeSet::kBlock; ++node) visit(node);
+}
+
 }  // namespace
 
 void RoomBlock::Set(size_t node, const model::Resources& allocatable, const Usage& held) {
@@ -39,7 +46,7 @@ EVENKEEL_VECTORIZED uint64_t RoomBlock::Fitting(uint64_t nodes, const model::Dem
   const double cpu = demand.requests.cpu;
   const double memory = demand.requests.memory;
   uint64_t lacking = 0;
-  NodeSet::ForAtLeast(nodes, [&](size_t node) {
+  ForAtLeast(nodes, [&](size_t node) {
     lacking |= uint64_t{Lacks(cpu_.allocatable[node] - cpu_.held[node], cpu)} << node;
     lacking |= uint64_t{Lacks(memory_.allocatable[node] - memory_.held[node], memory)} << node;
   });
@@ -54,7 +61,7 @@ EVENKEEL_VECTORIZED void RoomBlock::Score(uint64_t nodes, const model::Demand& d
   const double scoring_memory = demand.incoming_memory;
   const double packing = most_allocated ? 1 : 0;
   const double balance_weight = cpu > 0 || memory > 0 ? 100 : 0;
-  NodeSet::ForAtLeast(nodes, [&](size_t node) {
+  ForAtLeast(nodes, [&](size_t node) {
     const double allocation =
         AllocationScore(cpu_.held_for_scoring[node] + scoring_cpu, cpu_.allocatable[node], packing) +
         AllocationScore(memory_.held_for_scoring[node] + scoring_memory, memory_.allocatable[node], packing);

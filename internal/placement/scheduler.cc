@@ -16,8 +16,7 @@ Scheduler::Scheduler(const WhatIf& what_if, const SchedulerConfig& config)
       images_(what_if),
       volumes_(what_if),
       classes_(what_if),
-      unusual_(what_if.nodes().order().size()),
-      feasible_(unusual_),
+      feasible_(what_if.nodes().order().size()),
       ranking_(what_if.nodes().order().size()) {}
 
 bool Scheduler::HasRoom(const model::Pod& pod, NodeIndex node, const Usage& extra) const {
@@ -64,22 +63,12 @@ void Scheduler::Evaluate(const model::Pod& pod, const TopologyTerms& terms) {
     feasible_.AddShared(group.members, with_room);
   }
 
-  AddNormalizedScores(fits, terms, {feasible_, feasible_.Count(), SampleSize(nodes.order().size())}, feasible_classes_);
-  class_scores_.assign(partition.classes().size(), kRefused);
-  for (const FeasibleClass& group : feasible_classes_) {
-    class_scores_[partition.of_position()[nodes.position(group.example)]] = static_cast<int16_t>(group.score);
-  }
-
-  const std::span<const Partition::Class> classes = partition.classes();
-  const auto largest = std::ranges::max_element(classes, {}, &Partition::Class::size);
-  const int16_t usual_score = classes.empty() ? kRefused : class_scores_[largest - classes.begin()];
-  unusual_.Clear();
-  for (size_t i = 0; i < classes.size(); ++i) {
-    if (classes[i].size > 0 && class_scores_[i] != usual_score) unusual_.AddShared(classes[i].members, with_room);
-  }
   ranking_.Reset(feasible_,
-                 {&with_room, [this](size_t block) { return resources_.Block(block); },
-                  images_.For(pod.spec->containers), partition.of_position(), class_scores_, usual_score, &unusual_});
+                 {[this](size_t block) { return resources_.Block(block); }, images_.For(pod.spec->containers)});
+  AddNormalizedScores(fits, terms, {feasible_, ranking_.feasible_count(), SampleSize(nodes.order().size())},
+                      feasible_classes_);
+  for (const FeasibleClass& group : feasible_classes_)
+    ranking_.AddClass(*group.members, static_cast<int16_t>(group.score));
 }
 
 Prediction Scheduler::Predict(const model::Pod& pod) { return PredictUntil(pod, NoneIsDecisive); }

@@ -68,8 +68,6 @@ class Scheduler {
   // Of the last prediction.
   NodeSet with_room_;
   std::vector<FeasibleClass> feasible_classes_;
-  std::vector<int16_t> class_scores_;
-  NodeSet unusual_;  // See Ranking::Parts.
   NodeSet feasible_;
   Ranking ranking_;
   // The pod that those are for, if a terminating pod is nothing to it but the room that it holds.

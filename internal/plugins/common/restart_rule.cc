@@ -1,6 +1,7 @@
 #include "internal/plugins/common/restart_rule.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "internal/placement/what_if.h"
 
@@ -13,19 +14,9 @@ class RestartInspection final : public framework::Inspection {
       : rule_(*rule), cluster_(survey.cluster.cluster()), now_(survey.now) {}
 
   void Propose(framework::Mover& mover) override {
-    std::vector<const model::Pod*> due;
-    cluster_.ForEachPod([&](const model::Pod& pod) {
-      const absl::Time time = rule_.DueAt(pod);
-      if (time <= now_) {
-        due.push_back(&pod);
-      } else {
-        mover.WakeAt(time, pod);
-      }
-    });
-    std::ranges::sort(due, [&](const model::Pod* a, const model::Pod* b) {
-      return rule_.Rank(*a) != rule_.Rank(*b) ? rule_.Rank(*a) < rule_.Rank(*b) : model::NameOrder(a, b);
-    });
-    for (const model::Pod* pod : due) {
+    if (!std::exchange(searched_, true)) FindDue();
+    for (const model::Pod* pod : due_later_) mover.WakeAt(rule_.DueAt(*pod), *pod);
+    for (const model::Pod* pod : due_) {
       mover.Yield();
       mover.Move(*pod, [&](const model::Pod& victim) { return rule_.Complaint(victim); });
     }
@@ -34,9 +25,32 @@ class RestartInspection final : public framework::Inspection {
   bool Dislikes(const model::Pod& pod) override { return !pod.hypothetical && rule_.DueAt(pod) <= now_; }
 
  private:
+  // No move changes which pods are due, so every turn can use this.
+  void FindDue() {
+    struct Due {
+      int64_t rank;
+      const model::Pod* pod;
+    };
+    std::vector<Due> due;
+    cluster_.ForEachPod([&](const model::Pod& pod) {
+      if (const absl::Time time = rule_.DueAt(pod); time <= now_) {
+        due.push_back({rule_.Rank(pod), &pod});
+      } else if (time != absl::InfiniteFuture()) {
+        due_later_.push_back(&pod);
+      }
+    });
+    std::ranges::sort(due, [](const Due& a, const Due& b) {
+      return a.rank != b.rank ? a.rank < b.rank : model::NameOrder(a.pod, b.pod);
+    });
+    for (const Due& entry : due) due_.push_back(entry.pod);
+  }
+
   const RestartRule& rule_;
   const model::Cluster& cluster_;
   const absl::Time now_;
+  bool searched_ = false;
+  std::vector<const model::Pod*> due_;  // In the order in which they go.
+  std::vector<const model::Pod*> due_later_;
 };
 
 }  // namespace
