@@ -37,6 +37,14 @@ NodeFit FitOf(const model::NodeRules& rules, const model::Node& node) {
   return fit;
 }
 
+std::vector<NodeIndex> SoleNodes(const Domains& domains) {
+  std::vector<NodeIndex> sole(domains.size(), kNoNode);
+  for (NodeIndex index = 0; index < domains.of_node.size(); ++index) {
+    if (domains.Of(index) != kNoDomain && std::exchange(sole[domains.Of(index)], index) != kNoNode) return {};
+  }
+  return sole;
+}
+
 }  // namespace
 
 NodeTable::NodeTable(const model::Cluster& cluster)
@@ -104,38 +112,49 @@ Verdict NodeTable::RulesVerdict(const model::Interned<model::NodeRules>& rules, 
   return fit.selected ? Verdict{} : Verdict{Filter::kNodeAffinity};
 }
 
-const Domains& NodeTable::DomainsOf(const DomainScope& scope) const {
-  if (const auto found = domains_.find(scope); found != domains_.end()) return *found->second;
-  const std::vector<NodeFit>& fits = Fit(scope.rules).of_node;
-  const auto value_of = [&](NodeIndex index) -> const Symbol* {
-    const model::Labels& labels = cluster_.node(index)->labels;
-    const auto lacks = [&](const Symbol& key) { return labels.Find(key) == nullptr; };
-    if ((scope.honor_node_affinity && !fits[index].selected) || (scope.honor_taints && !fits[index].tolerated) ||
-        std::ranges::any_of(scope.required_keys, lacks)) {
-      return nullptr;
-    }
-    return labels.Find(scope.key);
-  };
-
-  auto domains = std::make_unique<Domains>(Domains{.key = scope.key});
+Domains NodeTable::ReadDomains(const Symbol& key) const {
+  Domains domains{.key = key, .of_node = std::vector(cluster_.node_slots(), kNoDomain)};
   absl::flat_hash_map<Symbol, DomainId> ids;
   for (const NodeIndex index : by_name_) {
-    const Symbol* value = value_of(index);
-    if (value == nullptr || (scope.only_usable && !fits[index].usable)) continue;
-    if (!ids.try_emplace(*value, domains->size()).second) continue;
-    domains->names.push_back(*value);
-    domains->sole_node.push_back(index);
+    const Symbol* value = cluster_.node(index)->labels.Find(key);
+    if (value == nullptr) continue;
+    const auto [id, added] = ids.try_emplace(*value, domains.size());
+    if (added) domains.names.push_back(*value);
+    domains.of_node[index] = id->second;
   }
-  domains->of_node.assign(cluster_.node_slots(), kNoDomain);
-  size_t members = 0;
-  for (const NodeIndex index : by_name_) {
-    const Symbol* value = value_of(index);
-    const auto id = value == nullptr ? ids.end() : ids.find(*value);
-    if (id == ids.end()) continue;
-    domains->of_node[index] = id->second;
-    ++members;
+  return domains;
+}
+
+// From the key's whole domains, which is far quicker than reading the nodes' labels again.
+Domains NodeTable::NarrowDomains(const DomainScope& scope) const {
+  const std::vector<NodeFit>& fits = Fit(scope.rules).of_node;
+  const Domains& whole = DomainsOf(scope.key);
+  std::vector<NodeIndex> members = by_name_;
+  std::erase_if(members, [&](NodeIndex index) {
+    return whole.Of(index) == kNoDomain || (scope.honor_node_affinity && !fits[index].selected) ||
+           (scope.honor_taints && !fits[index].tolerated);
+  });
+  for (const Symbol& key : scope.required_keys) {
+    std::erase_if(members, [&other = DomainsOf(key)](NodeIndex index) { return other.Of(index) == kNoDomain; });
   }
-  if (members > domains->names.size()) domains->sole_node = {};
+
+  Domains domains{.key = scope.key, .of_node = std::vector(cluster_.node_slots(), kNoDomain)};
+  std::vector<DomainId> ids(whole.size(), kNoDomain);
+  for (const NodeIndex index : members) {
+    DomainId& id = ids[whole.Of(index)];
+    if (id != kNoDomain || (scope.only_usable && !fits[index].usable)) continue;
+    id = domains.size();
+    domains.names.push_back(whole.names[whole.Of(index)]);
+  }
+  for (const NodeIndex index : members) domains.of_node[index] = ids[whole.Of(index)];
+  return domains;
+}
+
+const Domains& NodeTable::DomainsOf(const DomainScope& scope) const {
+  if (const auto found = domains_.find(scope); found != domains_.end()) return *found->second;
+  auto domains =
+      std::make_unique<Domains>(scope == DomainScope{.key = scope.key} ? ReadDomains(scope.key) : NarrowDomains(scope));
+  domains->sole_node = SoleNodes(*domains);
   return *(domains_[scope] = std::move(domains));
 }
 

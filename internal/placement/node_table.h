@@ -87,6 +87,9 @@ class NodeTable {
   void Forget();
 
  private:
+  Domains ReadDomains(const model::Symbol& key) const;
+  Domains NarrowDomains(const DomainScope& scope) const;
+
   const model::Cluster& cluster_;
   std::vector<NodeIndex> order_;
   std::vector<uint32_t> position_;
