@@ -6,6 +6,7 @@
 
 #include "absl/container/node_hash_map.h"
 #include "internal/model/erase_unordered.h"
+#include "internal/model/groups.h"
 #include "internal/model/table.h"
 
 namespace evenkeel::model {
@@ -165,11 +166,11 @@ class Cluster::Store {
   std::vector<NodeSlot> slots;
   absl::flat_hash_map<Symbol, NodeIndex> slot_of;
   std::vector<const Pod*> unbound;
-  absl::flat_hash_map<Symbol, absl::InlinedVector<NodeIndex, 4>> nodes_by_image;
+  Groups<NodeIndex> nodes_by_image;
   CohortIndex cohorts;
   TermIndex terms;
   absl::node_hash_map<Symbol, Replicas> replicas;  // By the owner's UID.
-  absl::flat_hash_map<Symbol, absl::InlinedVector<const Controller*, 2>> controllers_by_owner;
+  Groups<const Controller*> controllers_by_owner;
   SelectorIndex<const DisruptionBudget*> budgets;
   SelectorIndex<const Service*> services;
 
@@ -227,33 +228,27 @@ class Cluster::Store {
     const NodeIndex index = ClaimSlot(node.name);
     slots[index].node = &node;
     for (const Image& image : node.images) {
-      auto& holders = nodes_by_image[image.name];
-      if (holders.empty() || holders.back() != index) holders.push_back(index);
+      // A node may list a name twice.
+      const absl::Span<const NodeIndex> holders = nodes_by_image.Of(image.name);
+      if (holders.empty() || holders.back() != index) nodes_by_image.Add(image.name, index);
     }
   }
   void Unlink(const Node& node) {
     const NodeIndex index = slot_of.at(node.name);
     slots[index].node = nullptr;
-    for (const Image& image : node.images) {
-      auto& holders = nodes_by_image[image.name];
-      EraseUnordered(holders, index);
-      if (holders.empty()) nodes_by_image.erase(image.name);
-    }
+    for (const Image& image : node.images) nodes_by_image.Remove(image.name, index);
     ReleaseSlotIfUnused(index);
   }
 
   void Link(Controller& controller) {
     Replicas& group = replicas[controller.uid];
     std::tie(group.ns, group.controller) = std::pair(controller.ns, &controller);
-    if (!controller.owner.empty()) controllers_by_owner[controller.owner->uid].push_back(&controller);
+    if (!controller.owner.empty()) controllers_by_owner.Add(controller.owner->uid, &controller);
   }
   void Unlink(const Controller& controller) {
     replicas[controller.uid].controller = nullptr;
     ReleaseReplicasIfUnused(controller.uid);
-    if (controller.owner.empty()) return;
-    auto& siblings = controllers_by_owner[controller.owner->uid];
-    EraseUnordered(siblings, &controller);
-    if (siblings.empty()) controllers_by_owner.erase(controller.owner->uid);
+    if (!controller.owner.empty()) controllers_by_owner.Remove(controller.owner->uid, &controller);
   }
 
   void Link(DisruptionBudget& budget) { budgets.Add(budget.ns, budget.selector, &budget); }
@@ -311,9 +306,7 @@ NodeIndex Cluster::FindNode(const Symbol& name) const {
 }
 
 absl::Span<const NodeIndex> Cluster::NodesWithImage(const Symbol& name) const {
-  const auto found = store_->nodes_by_image.find(name);
-  if (found == store_->nodes_by_image.end()) return {};
-  return found->second;
+  return store_->nodes_by_image.Of(name);
 }
 
 size_t Cluster::pod_count() const { return store_->table<Pod>().size(); }
@@ -341,9 +334,7 @@ void Cluster::ForEachReplicas(absl::FunctionRef<void(const Replicas&)> visit) co
 }
 
 absl::Span<const Controller* const> Cluster::ControllersOwnedBy(const Symbol& owner_uid) const {
-  const auto found = store_->controllers_by_owner.find(owner_uid);
-  if (found == store_->controllers_by_owner.end()) return {};
-  return found->second;
+  return store_->controllers_by_owner.Of(owner_uid);
 }
 
 void Cluster::ForEachTermSelecting(const Symbol& ns, const Labels& labels,

@@ -12,7 +12,7 @@ void CohortIndex::Add(const Pod& pod) {
   if (const auto found = cohorts.all.find(pod); found != cohorts.all.end()) return (*found)->members.push_back(member);
   const Cohort* added = cohorts.all.insert(std::make_unique<Cohort>(Cohort{{member}})).first->get();
   for (auto& [key, by_value] : cohorts.by_key) {
-    if (const Symbol* value = pod.labels.Find(key)) (*by_value)[*value].push_back(added);
+    if (const Symbol* value = pod.labels.Find(key)) by_value->Add(*value, added);
   }
 }
 
@@ -22,11 +22,7 @@ void CohortIndex::Remove(const Pod& pod) {
   Cohort* cohort = found->get();
   if (cohort->members.size() > 1) return EraseUnordered(cohort->members, &pod, &Cohort::Member::pod);
   for (auto& [key, by_value] : cohorts.by_key) {
-    const Symbol* value = pod.labels.Find(key);
-    if (value == nullptr) continue;
-    auto& filed = (*by_value)[*value];
-    EraseUnordered(filed, cohort);
-    if (filed.empty()) by_value->erase(*value);
+    if (const Symbol* value = pod.labels.Find(key)) by_value->Remove(*value, cohort);
   }
   cohorts.all.erase(found);
   if (cohorts.all.empty()) namespaces_.erase(pod.ns);
@@ -37,7 +33,7 @@ const CohortIndex::ByValue& CohortIndex::InNamespace::Index(const Symbol& key) c
   if (by_value == nullptr) {
     by_value = std::make_unique<ByValue>();
     for (const Owned& cohort : all) {
-      if (const Symbol* value = cohort->example().labels.Find(key)) (*by_value)[*value].push_back(cohort.get());
+      if (const Symbol* value = cohort->example().labels.Find(key)) by_value->Add(*value, cohort.get());
     }
   }
   return *by_value;
@@ -59,7 +55,7 @@ void CohortIndex::ForEachMatch(const Symbol& ns, const Selector& selector, Cohor
     }
   };
 
-  using Lists = absl::InlinedVector<const ByValue::mapped_type*, 2>;
+  using Lists = absl::InlinedVector<absl::Span<const Cohort* const>, 2>;
   Lists narrowest;
   size_t fewest = cohorts.all.size() + 1;
   for (const Requirement& requirement : selector.requirements()) {
@@ -69,15 +65,12 @@ void CohortIndex::ForEachMatch(const Symbol& ns, const Selector& selector, Cohor
     Lists lists;
     size_t count = 0;
     for (const Symbol& value : requirement.values) {
-      if (const auto filed = by_value.find(value); filed != by_value.end()) {
-        lists.push_back(&filed->second);
-        count += filed->second.size();
-      }
+      count += lists.emplace_back(by_value.Of(value)).size();
     }
     if (count < fewest) std::tie(narrowest, fewest) = std::pair(lists, count);
   }
   if (fewest > cohorts.all.size()) return visit_matches(cohorts.all);
-  for (const auto* list : narrowest) visit_matches(*list);
+  for (const auto list : narrowest) visit_matches(list);
 }
 
 std::vector<Symbol> CohortIndex::Namespaces() const {

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
+#include "internal/model/groups.h"
 #include "internal/model/pod.h"
 
 namespace evenkeel::model {
@@ -75,7 +76,7 @@ class CohortIndex {
 
  private:
   using Owned = std::unique_ptr<Cohort>;
-  using ByValue = absl::flat_hash_map<Symbol, absl::InlinedVector<const Cohort*, 2>>;
+  using ByValue = Groups<const Cohort*>;
   struct InNamespace {
     absl::flat_hash_set<Owned, CohortHash, SameCohort> all;
     mutable absl::flat_hash_map<Symbol, std::unique_ptr<ByValue>> by_key;
