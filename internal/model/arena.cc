@@ -7,7 +7,16 @@
 #include <new>
 #include <utility>
 
+#include "absl/base/config.h"
 #include "absl/container/flat_hash_map.h"
+
+// So that AddressSanitizer reports the use of a freed block.
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes)
+#endif
 
 namespace evenkeel::model {
 namespace {
@@ -42,6 +51,7 @@ Arena::Address Arena::Allocate(size_t bytes) {
   const std::lock_guard lock(spare.mutex);
   if (Address& first = spare.freed[units]; first != kNull) {
     const Address reused = first;
+    ASAN_UNPOISON_MEMORY_REGION(At(reused), units * kAlignment);
     std::memcpy(&first, At(reused), sizeof(first));
     return reused;
   }
@@ -62,6 +72,7 @@ void Arena::Free(Address address, size_t bytes) {
   const std::lock_guard lock(spare.mutex);
   const Address next = std::exchange(spare.freed[UnitsFor(bytes)], address);
   std::memcpy(At(address), &next, sizeof(next));
+  ASAN_POISON_MEMORY_REGION(At(address), bytes);
 }
 
 }  // namespace evenkeel::model

@@ -76,12 +76,14 @@ class SelectorIndex {
   void Unfile(const KeyView& key, const Item& item) {
     const auto found = items_.find(key);
     if (found == items_.end()) return;
-    const auto gone = std::ranges::remove(found->second, item, &Entry::item);
-    const size_t erased = gone.size();
-    found->second.erase(gone.begin(), gone.end());
+    auto& entries = found->second;
+    const auto gone =
+        std::remove_if(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.item == item; });
+    const size_t erased = entries.end() - gone;
+    entries.erase(gone, entries.end());
     const auto anchor = anchor_keys_.find(std::get<1>(key));
     if (anchor != anchor_keys_.end() && (anchor->second -= erased) == 0) anchor_keys_.erase(anchor);
-    if (found->second.empty()) items_.erase(found);
+    if (entries.empty()) items_.erase(found);
   }
 
   absl::flat_hash_map<Key, absl::InlinedVector<Entry, 1>, KeyHash, std::equal_to<>> items_;
