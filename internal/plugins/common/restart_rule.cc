@@ -15,7 +15,7 @@ class RestartInspection final : public framework::Inspection {
 
   void Propose(framework::Mover& mover) override {
     if (!std::exchange(searched_, true)) FindDue();
-    for (const model::Pod* pod : due_later_) mover.WakeAt(rule_.DueAt(*pod), *pod);
+    for (const auto& [time, pod] : due_later_) mover.WakeAt(time, *pod);
     for (const model::Pod* pod : due_) {
       mover.Yield();
       mover.Move(*pod, [&](const model::Pod& victim) { return rule_.Complaint(victim); });
@@ -36,7 +36,7 @@ class RestartInspection final : public framework::Inspection {
       if (const absl::Time time = rule_.DueAt(pod); time <= now_) {
         due.push_back({rule_.Rank(pod), &pod});
       } else if (time != absl::InfiniteFuture()) {
-        due_later_.push_back(&pod);
+        due_later_.emplace_back(time, &pod);
       }
     });
     std::ranges::sort(due, [](const Due& a, const Due& b) {
@@ -50,7 +50,7 @@ class RestartInspection final : public framework::Inspection {
   const absl::Time now_;
   bool searched_ = false;
   std::vector<const model::Pod*> due_;  // In the order in which they go.
-  std::vector<const model::Pod*> due_later_;
+  std::vector<std::pair<absl::Time, const model::Pod*>> due_later_;
 };
 
 }  // namespace
