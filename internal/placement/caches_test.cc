@@ -127,7 +127,7 @@ TEST(Caches, ScoresHoldThroughMoreDemandsThanAreKept) {
         {.requests = {.cpu = dice.Between(1, 3) * 500, .memory = dice.Chance(50) ? 0 : step}});
     const NodeIndex node = dice.Below(kNodes);
     const uint32_t position = what_if.nodes().position(node);
-    const std::optional<int16_t> expected = scores.Score(*demand, node);
+    const std::optional<int16_t> expected = ResourceScores(what_if, {}).Score(*demand, node);
     ASSERT_EQ(scores.Select(demand).Has(position), expected.has_value()) << "step " << step;
     if (!expected) continue;
     ASSERT_EQ(scores.Block(position / NodeSet::kBlock)[position % NodeSet::kBlock], *expected) << "step " << step;
