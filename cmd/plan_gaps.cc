@@ -14,7 +14,8 @@ model::Kinds KindsInUse(const model::Cluster& cluster) {
   absl::flat_hash_set<model::Symbol> owners;
   cluster.ForEachPod([&](const model::Pod& pod) {
     owners.insert(pod.owner->kind);
-    if (!pod.spec->claims.empty()) kinds |= {Kind::kPersistentVolumeClaim, Kind::kPersistentVolume, Kind::kCsiNode};
+    if (!pod.spec->extras->claims.empty())
+      kinds |= {Kind::kPersistentVolumeClaim, Kind::kPersistentVolume, Kind::kCsiNode};
   });
   for (const Kind kind : {Kind::kReplicaSet, Kind::kStatefulSet, Kind::kReplicationController, Kind::kJob}) {
     if (owners.contains(model::Symbol(kube::InfoOf(kind).name))) kinds.Add(kind);

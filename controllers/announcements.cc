@@ -77,8 +77,8 @@ void Reporter::OnEvicted(const eviction::Move& move) {
                   {"reason", move.reason}});
   context_.metrics.CountEviction(LabelsOf(move));
   const std::string why = WhyEvicted(move);
-  events_.Record({"v1", "Pod", move.workload.ns.str(), move.victim_name, move.victim_uid, false, "Descheduled", why},
-                 now);
+  events_.Record(
+      {"v1", "Pod", move.workload.ns.str(), move.victim_name, move.victim_uid.str(), false, "Descheduled", why}, now);
   ProfileReport* report = ReportOf(move.profile);
   if (report == nullptr) return;
   if (const auto delay = report->NoteEvicted(move, now)) context_.metrics.ObserveTriggerToEviction(*delay);

@@ -10,9 +10,7 @@ namespace {
 bool IsCordoned(const model::Node* node) { return node != nullptr && node->unschedulable; }
 
 // As kubectl drain sees it.
-bool AwaitsDrain(const model::Pod* pod) {
-  return !pod->finished() && !pod->hints->mirror && pod->owner->kind != "DaemonSet";
-}
+bool AwaitsDrain(const model::Pod* pod) { return !pod->finished() && !pod->BelongsToItsNode(); }
 
 }  // namespace
 

@@ -68,7 +68,7 @@ bool Allowance::Serves(const Pod& pod) const {
   return pod.ready && pod.live() && node != nullptr && node->ready;
 }
 
-Allowance::Health Allowance::CountHealth(const model::Symbol& uid, const Request& request) const {
+Allowance::Health Allowance::CountHealth(const model::Uid& uid, const Request& request) const {
   const Pod& example = request.pod;
   Health health;
   if (const auto open = recovering_.find(uid); open != recovering_.end()) health.recovering = open->second;
@@ -101,13 +101,13 @@ Allowance::Health Allowance::CountHealth(const model::Symbol& uid, const Request
   return health;
 }
 
-Allowance::Health& Allowance::HealthOf(const model::Symbol& uid, const Request& request) {
+Allowance::Health& Allowance::HealthOf(const model::Uid& uid, const Request& request) {
   const auto [entry, added] = health_.try_emplace(uid);
   if (added) entry->second = CountHealth(uid, request);
   return entry->second;
 }
 
-Allowance::Health Allowance::PeekHealth(const model::Symbol& uid, const Request& request) {
+Allowance::Health Allowance::PeekHealth(const model::Uid& uid, const Request& request) {
   if (const auto known = health_.find(uid); known != health_.end()) return known->second;
   const Health health = CountHealth(uid, request);
   if (health.wanted > 1) health_.emplace(uid, health);
@@ -115,8 +115,8 @@ Allowance::Health Allowance::PeekHealth(const model::Symbol& uid, const Request&
 }
 
 // One resource may own StatefulSets that cannot stand in for each other, such as a database's masters and its shards.
-absl::InlinedVector<model::Symbol, 2> Allowance::GroupsOf(const Request& request) const {
-  absl::InlinedVector<model::Symbol, 2> groups = {request.workload.uid};
+absl::InlinedVector<model::Uid, 2> Allowance::GroupsOf(const Request& request) const {
+  absl::InlinedVector<model::Uid, 2> groups = {request.workload.uid};
   const model::Controller* own = model::ControllerOf(cluster_, request.pod);
   if (own != nullptr && own->kind == model::Kind::kStatefulSet && own->uid != request.workload.uid) {
     groups.push_back(own->uid);
@@ -176,7 +176,7 @@ std::optional<Refusal> Allowance::Pin(const Request& request) {
   }
 
   if (!Serves(request.pod)) return std::nullopt;
-  for (const model::Symbol& group : GroupsOf(request)) {
+  for (const model::Uid& group : GroupsOf(request)) {
     const Health health = PeekHealth(group, request);
     if (WorkloadRoom(request, health).later <= 0) return WorkloadRefusal(request, health);
   }
@@ -199,7 +199,7 @@ Refusal Allowance::WorkloadRefusal(const Request& request, const Health& health)
 int Allowance::EarliestWave(const Request& request) {
   int wave = 1;
   if (Serves(request.pod)) {
-    for (const model::Symbol& group : GroupsOf(request)) {
+    for (const model::Uid& group : GroupsOf(request)) {
       const Health& health = HealthOf(group, request);
       wave = std::max(wave, health.bookings.Earliest(WorkloadRoom(request, health)));
     }
@@ -221,7 +221,7 @@ void Allowance::Bookings::Add(int to_wave) {
 
 void Allowance::Book(const Request& request, int wave) {
   if (Serves(request.pod)) {
-    for (const model::Symbol& group : GroupsOf(request)) HealthOf(group, request).bookings.Add(wave);
+    for (const model::Uid& group : GroupsOf(request)) HealthOf(group, request).bookings.Add(wave);
   }
   if (const DisruptionBudget* budget = BudgetOf(request.pod)) budgets_[budget].bookings.Add(wave);
   if (wave >= std::ssize(in_flight_)) in_flight_.resize(wave + 1);
@@ -229,7 +229,7 @@ void Allowance::Book(const Request& request, int wave) {
 }
 
 void Allowance::LeavePending(const Request& request, int replicas) {
-  for (const model::Symbol& group : GroupsOf(request)) {
+  for (const model::Uid& group : GroupsOf(request)) {
     Health& health = HealthOf(group, request);
     health.pending += replicas;
     health.available -= Serves(request.pod) ? replicas : 0;

@@ -81,12 +81,12 @@ class Allowance {
 
   bool Serves(const model::Pod& pod) const;
   // The UID of the workload, and then that of the pod's StatefulSet if it is only a part of the workload.
-  absl::InlinedVector<model::Symbol, 2> GroupsOf(const Request& request) const;
+  absl::InlinedVector<model::Uid, 2> GroupsOf(const Request& request) const;
   // These three take one of those.
-  Health CountHealth(const model::Symbol& uid, const Request& request) const;
-  Health& HealthOf(const model::Symbol& uid, const Request& request);
+  Health CountHealth(const model::Uid& uid, const Request& request) const;
+  Health& HealthOf(const model::Uid& uid, const Request& request);
   // Keeps no record of a single replica: it is soon counted again, and a cluster may have very many.
-  Health PeekHealth(const model::Symbol& uid, const Request& request);
+  Health PeekHealth(const model::Uid& uid, const Request& request);
   static Room WorkloadRoom(const Request& request, const Health& health);
   static Refusal WorkloadRefusal(const Request& request, const Health& health);
   Room BudgetRoom(const model::DisruptionBudget& budget);
@@ -96,8 +96,8 @@ class Allowance {
 
   const model::Cluster& cluster_;
   absl::flat_hash_set<const model::Pod*> in_open_moves_;
-  absl::flat_hash_map<model::Symbol, int32_t> recovering_;  // By workload, and by direct owner.
-  absl::flat_hash_map<model::Symbol, Health> health_;
+  absl::flat_hash_map<model::Uid, int32_t> recovering_;  // By workload, and by direct owner.
+  absl::flat_hash_map<model::Uid, Health> health_;
   absl::flat_hash_map<const model::DisruptionBudget*, BudgetUse> budgets_;
   std::vector<int64_t> in_flight_;  // By wave.
   int32_t left_pending_ = 0;

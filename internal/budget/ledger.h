@@ -9,16 +9,17 @@
 #include "absl/time/time.h"
 #include "internal/budget/refusal.h"
 #include "internal/model/symbol.h"
+#include "internal/model/uid.h"
 
 namespace evenkeel::budget {
 
 // A move from just before its eviction is sent until its outcome is known.
 struct OpenMove {
   model::Symbol ns;
-  model::Symbol workload_uid;
-  model::Symbol owner_uid;  // The victim's direct owner; empty for a bare pod.
+  model::Uid workload_uid;
+  model::Uid owner_uid;  // The victim's direct owner; empty for a bare pod.
   std::string victim_name;
-  std::string victim_uid;
+  model::Uid victim_uid;
   model::Symbol predicted_node;  // Empty if no landing is expected.
   std::string replacement_name;  // Empty until the replacement is seen.
   bool expects_replacement = true;
@@ -59,7 +60,7 @@ struct Doubt {
 struct Ledger {
   std::vector<OpenMove> open_moves;
   std::vector<RecentEviction> recent_evictions;
-  absl::flat_hash_map<model::Symbol, BackOff> back_offs;  // By the workload's UID.
+  absl::flat_hash_map<model::Uid, BackOff> back_offs;  // By the workload's UID.
   std::map<PluginKey, Doubt> doubted_plugins;
   // The nodes to which each plugin has lately sent pods.
   std::map<PluginKey, std::vector<model::Symbol>> receivers;

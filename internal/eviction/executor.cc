@@ -21,11 +21,11 @@ constexpr absl::Duration kLongestRetryAfter = absl::Minutes(5);
 constexpr size_t kMaxRefusalBytes = 300;
 
 // Whether the pod in a GET's answer is the victim, and the Eviction API has not ended it.
-std::optional<bool> WasSpared(const std::string& body, const std::string& uid) {
+std::optional<bool> WasSpared(const std::string& body, const model::Uid& uid) {
   using Pointer = nlohmann::json::json_pointer;
   nlohmann::json pod = nlohmann::json::parse(body, nullptr, false);
   if (!pod.is_object() || !pod["metadata"].is_object()) return std::nullopt;
-  if (pod["metadata"]["uid"] != uid) return false;
+  if (pod["metadata"]["uid"] != uid.str()) return false;
   const Pointer conditions("/status/conditions");
   if (!pod["metadata"].contains("deletionTimestamp")) return true;
   // Someone else may have deleted it.
@@ -48,7 +48,7 @@ int Executor::OthersReady(const model::Pod& pod) const {
   int ready = 0;
   for (const model::Replicas* member : model::MembersOf(cluster_, pod)) {
     ready += std::ranges::count_if(member->pods, [&](const model::Pod* other) {
-      return other->ready && other->live() && tracker_.Find(other->uid.str()) == nullptr;
+      return other->ready && other->live() && tracker_.Find(other->uid) == nullptr;
     });
   }
   return ready;
@@ -62,7 +62,7 @@ void Executor::Accept(const framework::Plan& plan, bool nodes_restless, absl::Ti
     const bool balance = move.stage->traits.kind == framework::PluginKind::kBalance;
     if (!move.now || move.second_move || !hooks_.permits(move.profile->name, balance)) continue;
     if (tracker_.Open(move, now) == nullptr) continue;
-    queue_.push_back({.uid = move.pod->uid.str(),
+    queue_.push_back({.uid = move.pod->uid,
                       .revision = tracker_.revision(),
                       .balance = balance,
                       .grace_period_seconds = move.profile->policy->grace_period_seconds,
@@ -113,7 +113,7 @@ void Executor::OnNodeChange(const model::Symbol& node) {
 
 bool Executor::StillGood(const Queued& queued) const {
   const model::Pod& planned = queued.victim;
-  const model::Pod* pod = FindPod(cluster_, planned.ns, planned.name.view(), planned.uid.view());
+  const model::Pod* pod = FindPod(cluster_, planned.ns, planned.name.view(), planned.uid);
   if (pod == nullptr || pod->terminating || pod->phase != planned.phase || pod->ready != planned.ready ||
       pod->node_name != planned.node_name || pod->labels != planned.labels || pod->owner != planned.owner ||
       pod->hints != planned.hints) {
@@ -149,7 +149,7 @@ absl::Time Executor::Advance(absl::Time now) {
 
 void Executor::Send(const Queued& queued) {
   tracker_.MarkSent(queued.uid);
-  const kube::Eviction eviction{queued.victim.ns.str(), queued.victim.name.str(), queued.uid,
+  const kube::Eviction eviction{queued.victim.ns.str(), queued.victim.name.str(), queued.uid.str(),
                                 queued.grace_period_seconds};
   pool_.Submit([this, eviction](const std::stop_token& stop) -> worker::Pool::Completion {
     kube::Eviction request = eviction;
@@ -160,12 +160,11 @@ void Executor::Send(const Queued& queued) {
             ? kube::Evict(client_, request, stop)
             : kube::EvictionResult{kube::EvictionOutcome::kNotSent, "the lease ran out"};
     const bool timed_out = client_.clock().Uptime() - start >= request.timeout * 0.9;
-    return [this, uid = request.uid, result, timed_out] { OnAnswer(uid, result, timed_out); };
+    return [this, uid = model::Uid(request.uid), result, timed_out] { OnAnswer(uid, result, timed_out); };
   });
 }
 
-void Executor::Fail(const std::string& uid, absl::string_view reason, absl::Duration delay,
-                    const std::string& message) {
+void Executor::Fail(const model::Uid& uid, absl::string_view reason, absl::Duration delay, const std::string& message) {
   const Move move = *tracker_.Find(uid);
   const std::string brief = kube::Printable(absl::string_view(message).substr(0, kMaxRefusalBytes));
   tracker_.Refuse(uid, delay, absl::StrCat("an eviction was not carried out: ", brief), client_.clock().Now());
@@ -174,7 +173,7 @@ void Executor::Fail(const std::string& uid, absl::string_view reason, absl::Dura
   hooks_.on_error(move, reason, message);
 }
 
-void Executor::OnAnswer(const std::string& uid, const kube::EvictionResult& result, bool timed_out) {
+void Executor::OnAnswer(const model::Uid& uid, const kube::EvictionResult& result, bool timed_out) {
   using kube::EvictionOutcome;
   const absl::Time now = client_.clock().Now();
   const absl::Duration retry_after = std::min(result.retry_after, kLongestRetryAfter);
@@ -220,7 +219,7 @@ absl::Time Executor::ResolveDoubts(absl::Time now) {
     const Move& move = *tracker_.Find(uid);
     const model::Pod* victim = FindPod(cluster_, move.workload.ns, move.victim_name, uid);
     if (victim != nullptr && WasEvicted(*victim)) {
-      OnFinding(std::string(uid), Finding::kEvicted);
+      OnFinding(model::Uid(uid), Finding::kEvicted);
     } else if (doubt.look_at > now) {
       wake_at = std::min(wake_at, doubt.look_at);
     } else if (pool_.unfinished() < kParallelRequests) {
@@ -244,7 +243,7 @@ void Executor::Look(const Move& move) {
   });
 }
 
-void Executor::OnFinding(const std::string& uid, Finding finding) {
+void Executor::OnFinding(const model::Uid& uid, Finding finding) {
   const absl::Time now = client_.clock().Now();
   const Move& move = *tracker_.Find(uid);
   if (finding == Finding::kUnknown && now - move.time > 2 * kServerWriteTimeout && hooks_.fresh()) {

@@ -60,7 +60,7 @@ class Executor {
 
  private:
   struct Queued {
-    std::string uid;
+    model::Uid uid;
     uint64_t revision = 0;  // The tracker's, once the move was opened.
     bool balance = false;
     std::optional<int64_t> grace_period_seconds;
@@ -81,11 +81,11 @@ class Executor {
   bool StillGood(const Queued& queued) const;
   void WithdrawIf(absl::FunctionRef<bool(const Queued&, const Move&)> drop);
   void Send(const Queued& queued);
-  void OnAnswer(const std::string& uid, const kube::EvictionResult& result, bool timed_out);
-  void Fail(const std::string& uid, absl::string_view reason, absl::Duration delay, const std::string& message);
+  void OnAnswer(const model::Uid& uid, const kube::EvictionResult& result, bool timed_out);
+  void Fail(const model::Uid& uid, absl::string_view reason, absl::Duration delay, const std::string& message);
   absl::Time ResolveDoubts(absl::Time now);
   void Look(const Move& move);
-  void OnFinding(const std::string& uid, Finding finding);
+  void OnFinding(const model::Uid& uid, Finding finding);
 
   kube::Client& client_;
   const model::Cluster& cluster_;
@@ -97,7 +97,7 @@ class Executor {
   bool nodes_restless_ = false;
   bool cut_short_ = false;                    // A node change ended the last plan.
   std::map<std::string, uint64_t> recorded_;  // By policy.
-  std::map<std::string, Doubt> doubts_;       // By the victim's UID.
+  std::map<model::Uid, Doubt> doubts_;        // By the victim's UID.
   absl::Time paused_until_ = absl::InfinitePast();
   kube::Backoff denial_backoff_{absl::Seconds(2), absl::Minutes(1)};
   std::string denial_;

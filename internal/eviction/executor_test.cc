@@ -75,7 +75,7 @@ TEST_F(Executing, ChecksEachMoveAgain) {
       {"the lease ran out", [&] { leading_ = false; }},
       {"the plan is old", [&] { clock_.Advance(Executor::kPlanLifetime); }},
       {"a node changed", [&] { executor_->OnNodeChange(model::Symbol("n9")); }},
-      {"a namesake", [&] { Edit("web-0", [](model::Pod& pod) { pod.uid = model::Symbol("other"); }); }},
+      {"a namesake", [&] { Edit("web-0", [](model::Pod& pod) { pod.uid = model::Uid("other"); }); }},
       {"it is terminating", [&] { Edit("web-0", [](model::Pod& pod) { pod.terminating = true; }); }},
       {"it opted out",
        [&] {

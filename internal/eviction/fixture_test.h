@@ -64,7 +64,7 @@ class MoveTest : public ::testing::Test {
   void Create(const std::string& name, const std::string& node, bool ready = true) {
     model::Pod pod = last_deleted_;
     pod.name = model::Symbol(name);
-    pod.uid = model::Symbol(absl::StrCat("made-", ++made_));
+    pod.uid = model::Uid(absl::StrCat("made-", ++made_));
     pod.created = {absl::ToUnixSeconds(Now())};
     pod.node_name = model::Symbol(node);
     pod.unschedulable = node.empty();
@@ -79,7 +79,7 @@ class MoveTest : public ::testing::Test {
   // Returns false if the tracker does not admit the move.
   bool Evict(const framework::Move& move) {
     if (tracker_->Open(move, Now()) == nullptr) return false;
-    tracker_->Confirm(move.pod->uid.str(), Now());
+    tracker_->Confirm(move.pod->uid, Now());
     Delete(move.pod->name.str());
     return true;
   }

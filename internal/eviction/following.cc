@@ -30,7 +30,7 @@ bool Tracker::TimedOut(const Move& move, absl::Time now) {
   return Reached(move.time + LimitsOf(move.policy).move_timeout, now);
 }
 
-bool Tracker::WantsNoMore(const model::Symbol& owner_uid) const {
+bool Tracker::WantsNoMore(const model::Uid& owner_uid) const {
   const model::Replicas* replicas = cluster_.FindReplicas(owner_uid);
   if (replicas == nullptr || replicas->controller == nullptr) return false;
   return replicas->controller->terminating ||
@@ -65,7 +65,7 @@ void Tracker::Decide(Move& move, bool landed_well, absl::Time now) {
 // Without the event of its creation, the replacement is taken to be the newest pod that no other move has claimed.
 const model::Pod* Tracker::GuessReplacement(const Move& move, const model::Replicas& replicas) const {
   std::vector<const model::Pod*> pods(replicas.pods.begin(), replicas.pods.end());
-  std::erase_if(pods, [&](const model::Pod* pod) { return !pod->live() || moves_.contains(pod->uid.str()); });
+  std::erase_if(pods, [&](const model::Pod* pod) { return !pod->live() || moves_.contains(pod->uid); });
   for (const auto& entry : moves_) {
     if (entry.second.owner_uid != move.owner_uid) continue;
     std::erase_if(pods, [&](const model::Pod* pod) { return pod->name == entry.second.replacement_name; });
@@ -124,7 +124,7 @@ std::optional<Tracker::Ending> Tracker::FollowVictim(Move& move, absl::Time now)
   if (move.goal == Goal::kNothing) return Ending{Outcome::kRemoved};
   if (const model::Pod* replacement = FindReplacement(move)) {
     move.replacement_name = replacement->name.str();
-    move.replacement_uid = replacement->uid.str();
+    move.replacement_uid = replacement->uid;
     ++revision_;
     return std::nullopt;
   }

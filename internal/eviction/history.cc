@@ -130,20 +130,20 @@ void History::Landed(const Move& move, absl::Time now) {
   if (move.landed_well == true) watched_[move.replacement_uid] = {move.workload.uid, now + kWatchReplacementsFor};
 }
 
-void History::Ended(const std::string& pod_uid, bool undone) {
+void History::Ended(const model::Uid& pod_uid, bool undone) {
   const auto watched = watched_.extract(pod_uid);
   if (watched.empty() || !undone) return;
   const auto record = records_.find(watched.mapped().workload_uid);
   if (record != records_.end()) record->second.undone = true;
 }
 
-void History::Surveyed(absl::FunctionRef<bool(const model::Symbol&)> busy) {
+void History::Surveyed(absl::FunctionRef<bool(const model::Uid&)> busy) {
   for (auto& [uid, record] : records_) {
     if (!record.mended_at && !busy(uid)) record.mended_at = node_changes_;
   }
 }
 
-void History::Pardon(const model::Symbol& workload_uid, absl::Time now) {
+void History::Pardon(const model::Uid& workload_uid, absl::Time now) {
   const auto found = records_.find(workload_uid);
   if (found != records_.end() && found->second.setback == Setback::kFailed) {
     found->second.until = std::min(found->second.until, now);

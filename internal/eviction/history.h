@@ -36,13 +36,13 @@ class History {
   // Notes where a replacement was bound. One that landed well is watched in case something else removes it.
   void Landed(const Move& move, absl::Time now);
   // A pod has begun to end. If `undone`, it was neither our doing, nor an outage's, nor a scale-down's.
-  void Ended(const std::string& pod_uid, bool undone);
+  void Ended(const model::Uid& pod_uid, bool undone);
   void NodesChanged() { ++node_changes_; }
   // A whole plan was made: the workloads that are not `busy` need nothing more.
-  void Surveyed(absl::FunctionRef<bool(const model::Symbol& workload_uid)> busy);
+  void Surveyed(absl::FunctionRef<bool(const model::Uid& workload_uid)> busy);
 
   // Ends a back-off whose replacement became Ready after all. The strike stays.
-  void Pardon(const model::Symbol& workload_uid, absl::Time now);
+  void Pardon(const model::Uid& workload_uid, absl::Time now);
   // Forgets the landings that were predicted with a policy's former scheduler settings.
   void ForgetLandings(const std::string& policy);
   void Expire(absl::Time now);
@@ -80,7 +80,7 @@ class History {
     absl::Time round_began;
   };
   struct Watched {
-    model::Symbol workload_uid;
+    model::Uid workload_uid;
     absl::Time until;
   };
 
@@ -90,8 +90,8 @@ class History {
   std::optional<std::string> Contest(Record& record, const Move& move, int replicas) const;
   static void Strike(Record& record, Setback setback, const std::string& message, absl::Time now);
 
-  absl::flat_hash_map<model::Symbol, Record> records_;  // By the workload's UID.
-  absl::flat_hash_map<std::string, Watched> watched_;   // By the replacement's UID.
+  absl::flat_hash_map<model::Uid, Record> records_;   // By the workload's UID.
+  absl::flat_hash_map<model::Uid, Watched> watched_;  // By the replacement's UID.
   Landings landings_;
   uint64_t node_changes_ = 0;
 };

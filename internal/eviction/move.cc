@@ -23,7 +23,7 @@ absl::string_view OutcomeName(Outcome outcome) {
 std::string Move::VictimKey() const { return absl::StrCat(workload.ns.str(), "/", victim_name); }
 
 const model::Pod* FindPod(const model::Cluster& cluster, const model::Symbol& ns, absl::string_view name,
-                          absl::string_view uid) {
+                          const model::Uid& uid) {
   const model::Pod* pod = cluster.FindPod(ns, name);
   return pod != nullptr && pod->uid == uid ? pod : nullptr;
 }
@@ -46,13 +46,13 @@ absl::Time ParseStamp(absl::string_view stamp) {
 model::Workload ParseWorkload(absl::string_view text, absl::string_view uid) {
   std::vector<absl::string_view> parts = absl::StrSplit(text, absl::MaxSplits('/', 2));
   parts.resize(3);
-  return {model::Symbol(parts[0]), model::Symbol(parts[1]), model::Symbol(parts[2]), model::Symbol(uid)};
+  return {model::Symbol(parts[0]), model::Symbol(parts[1]), model::Symbol(parts[2]), model::Uid(uid)};
 }
 
 api::OpenMove SaveMove(const Move& move) {
   api::OpenMove saved;
   saved.set_pod(move.VictimKey());
-  saved.set_uid(move.victim_uid);
+  saved.set_uid(move.victim_uid.str());
   saved.set_workload(move.workload.ToString());
   saved.set_workload_uid(move.workload.uid.str());
   if (move.owner_uid != move.workload.uid) saved.set_owner_uid(move.owner_uid.str());
@@ -78,9 +78,9 @@ Move RestoreMove(const api::OpenMove& saved, const std::string& policy) {
   move.workload = ParseWorkload(saved.workload(), saved.workload_uid());
   // A workload that is not the direct owner was found through a controller.
   move.has_controller = !saved.owner_uid().empty();
-  move.owner_uid = move.has_controller ? model::Symbol(saved.owner_uid()) : move.workload.uid;
+  move.owner_uid = move.has_controller ? model::Uid(saved.owner_uid()) : move.workload.uid;
   move.victim_name = saved.pod().substr(saved.pod().find('/') + 1);
-  move.victim_uid = saved.uid();
+  move.victim_uid = model::Uid(saved.uid());
   move.from = model::Symbol(saved.from());
   move.to = model::Symbol(saved.to());
   if (!move.to.empty()) move.landings = {move.to};

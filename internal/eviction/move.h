@@ -43,10 +43,10 @@ struct Move {
   absl::Time time;
 
   model::Workload workload;
-  model::Symbol owner_uid;
+  model::Uid owner_uid;
   bool has_controller = false;
   std::string victim_name;
-  std::string victim_uid;
+  model::Uid victim_uid;
   bool victim_was_ready = true;
   model::Symbol from;
   model::Symbol to;
@@ -56,7 +56,7 @@ struct Move {
   bool restored = false;  // It was opened by an earlier leader, so we may have missed its replacement's creation.
   std::optional<absl::Time> victim_gone_at;
   std::string replacement_name;
-  std::string replacement_uid;
+  model::Uid replacement_uid;
   bool unschedulable = false;
   model::Symbol landed;
   std::optional<bool> landed_well;  // Unset until it has landed and been judged.
@@ -70,7 +70,7 @@ struct Move {
 
 // Null if no pod of that name has that UID.
 const model::Pod* FindPod(const model::Cluster& cluster, const model::Symbol& ns, absl::string_view name,
-                          absl::string_view uid);
+                          const model::Uid& uid);
 
 // Whether the Eviction API, and not a plain deletion, ended the pod.
 bool WasEvicted(const model::Pod& pod);

@@ -36,7 +36,7 @@ void Stragglers::Stalled(const Move& move, absl::Time now) {
   if (MostlyStalls(true) || move.time > latest_started_) {
     stalled.brake_until = was_braking ? BrakeUntil() : now + kFirstHold * (1 << std::min(brakings_, kMaxHoldDoublings));
   }
-  pods_[made ? move.replacement_uid : move.owner_uid.str()] = std::move(stalled);
+  pods_[made ? move.replacement_uid : move.owner_uid] = std::move(stalled);
   if (!was_braking && BrakeUntil() > now) ++brakings_;
 }
 
@@ -49,11 +49,11 @@ void Stragglers::Started(const Move& move) {
   }
 }
 
-std::vector<model::Symbol> Stragglers::Refresh(const model::Cluster& cluster) {
-  std::vector<model::Symbol> recovered;
+std::vector<model::Uid> Stragglers::Refresh(const model::Cluster& cluster) {
+  std::vector<model::Uid> recovered;
   std::erase_if(pods_, [&](const auto& entry) {
     const Straggler& straggler = entry.second;
-    if (const model::Replicas* short_of_pods = cluster.FindReplicas(model::Symbol(entry.first))) {
+    if (const model::Replicas* short_of_pods = cluster.FindReplicas(entry.first)) {
       return short_of_pods->controller == nullptr ||
              std::ranges::count_if(short_of_pods->pods, &model::Pod::live) >= short_of_pods->controller->replicas;
     }
@@ -99,7 +99,7 @@ void Stragglers::Save(const std::string& policy, api::PolicyStatus& status) cons
       if (stalled && pod.brake_until == absl::InfinitePast()) continue;
       api::Straggler& saved = *status.add_stragglers();
       saved.set_pod(pod.Key());
-      saved.set_uid(uid);
+      saved.set_uid(uid.str());
       if (stalled) saved.set_until(FormatDeadline(pod.brake_until));
     }
   }
@@ -108,11 +108,11 @@ void Stragglers::Save(const std::string& policy, api::PolicyStatus& status) cons
 void Stragglers::Restore(const std::string& policy, const api::PolicyStatus& status) {
   for (const api::Straggler& saved : status.stragglers()) {
     const std::pair<std::string, std::string> key = absl::StrSplit(saved.pod(), '/');
-    pods_[saved.uid()] = {.policy = policy,
-                          .ns = model::Symbol(key.first),
-                          .name = key.second,
-                          .stalled = !saved.until().empty(),
-                          .brake_until = ParseStamp(saved.until())};
+    pods_[model::Uid(saved.uid())] = {.policy = policy,
+                                      .ns = model::Symbol(key.first),
+                                      .name = key.second,
+                                      .stalled = !saved.until().empty(),
+                                      .brake_until = ParseStamp(saved.until())};
   }
 }
 

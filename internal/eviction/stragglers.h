@@ -27,9 +27,9 @@ class Stragglers {
   void Started(const Move& move);
 
   // Drops those that have gone, been bound or become Ready, and returns the workloads of the last.
-  std::vector<model::Symbol> Refresh(const model::Cluster& cluster);
+  std::vector<model::Uid> Refresh(const model::Cluster& cluster);
 
-  bool Has(const std::string& pod_uid) const { return pods_.contains(pod_uid); }
+  bool Has(const model::Uid& pod_uid) const { return pods_.contains(pod_uid); }
   size_t size() const { return pods_.size(); }
   int left_pending() const;
   // The infinite past if the brake is off.
@@ -56,7 +56,7 @@ class Stragglers {
   bool MostlyStalls(bool stalled);
 
   std::deque<bool> stalls_;
-  std::map<std::string, Straggler> pods_;  // By UID.
+  std::map<model::Uid, Straggler> pods_;
   absl::Time latest_started_ = absl::InfinitePast();
   int brakings_ = 0;  // Since a replacement last became Ready.
 };

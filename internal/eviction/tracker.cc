@@ -39,7 +39,7 @@ Move Describe(const model::Cluster& cluster, const framework::Move& planned, abs
           .owner_uid = pod.owner->uid,
           .has_controller = model::ControllerOf(cluster, pod) != nullptr,
           .victim_name = pod.name.str(),
-          .victim_uid = pod.uid.str(),
+          .victim_uid = pod.uid,
           .victim_was_ready = pod.ready,
           .from = planned.from,
           .to = planned.predicted(),
@@ -84,7 +84,7 @@ void Tracker::Progressed() {
   ++revision_;
 }
 
-const Move* Tracker::Find(const std::string& uid) const {
+const Move* Tracker::Find(const model::Uid& uid) const {
   const auto found = moves_.find(uid);
   return found == moves_.end() ? nullptr : &found->second;
 }
@@ -95,13 +95,12 @@ const Move* Tracker::Insert(Move move) {
   all_saved_bytes_ += saved_bytes_[move.victim_uid] = bytes;
   ++owners_[move.owner_uid].moves;
   ++revision_;
-  const std::string uid = move.victim_uid;
+  const model::Uid uid = move.victim_uid;
   return &moves_.emplace(uid, std::move(move)).first->second;
 }
 
 const Move* Tracker::Open(const framework::Move& planned, absl::Time now) {
-  if (moves_.contains(planned.pod->uid.str()) || moves_.size() >= kMaxOpenMoves ||
-      all_saved_bytes_ >= kMaxOpenMoveBytes) {
+  if (moves_.contains(planned.pod->uid) || moves_.size() >= kMaxOpenMoves || all_saved_bytes_ >= kMaxOpenMoveBytes) {
     return nullptr;
   }
   Move move = Describe(cluster_, planned, now);
@@ -114,9 +113,9 @@ const Move* Tracker::Open(const framework::Move& planned, absl::Time now) {
   return Insert(std::move(move));
 }
 
-void Tracker::MarkSent(const std::string& uid) { moves_.at(uid).step = Move::Step::kSent; }
+void Tracker::MarkSent(const model::Uid& uid) { moves_.at(uid).step = Move::Step::kSent; }
 
-void Tracker::Confirm(const std::string& uid, absl::Time now) {
+void Tracker::Confirm(const model::Uid& uid, absl::Time now) {
   Move& move = moves_.at(uid);
   move.step = Move::Step::kEvicted;
   recent_.push_back(AsRecent(move, now));
@@ -126,7 +125,7 @@ void Tracker::Confirm(const std::string& uid, absl::Time now) {
   listener_.on_evicted(move);
 }
 
-void Tracker::Withdraw(const std::string& uid) {
+void Tracker::Withdraw(const model::Uid& uid) {
   const auto move = moves_.find(uid);
   if (--owners_.at(move->second.owner_uid).moves == 0) owners_.erase(move->second.owner_uid);
   all_saved_bytes_ -= saved_bytes_.extract(uid).mapped();
@@ -134,7 +133,7 @@ void Tracker::Withdraw(const std::string& uid) {
   Progressed();
 }
 
-void Tracker::Refuse(const std::string& uid, absl::Duration first_delay, const std::string& message, absl::Time now) {
+void Tracker::Refuse(const model::Uid& uid, absl::Duration first_delay, const std::string& message, absl::Time now) {
   history_.Refused(moves_.at(uid), first_delay, message, now);
   Withdraw(uid);
 }
@@ -144,16 +143,14 @@ void Tracker::OnPod(const model::Pod* old_pod, const model::Pod* pod) {
   if (old_pod != nullptr && old_pod->live() && (!same || pod->terminating)) {
     const model::Node* node = cluster_.node(cluster_.FindNode(old_pod->node_name));
     const bool outage = node != nullptr && node->down();
-    history_.Ended(old_pod->uid.str(),
-                   !moves_.contains(old_pod->uid.str()) && !outage && !WantsNoMore(old_pod->owner->uid));
+    history_.Ended(old_pod->uid, !moves_.contains(old_pod->uid) && !outage && !WantsNoMore(old_pod->owner->uid));
   }
   for (const model::Pod* version : {old_pod, pod}) {
     if (version == nullptr) continue;
     const bool owned = !version->owner.empty() && owners_.contains(version->owner->uid);
-    if (owned && version == pod && !same)
-      owners_[pod->owner->uid].newcomers.push_back({pod->name.str(), pod->uid.str()});
-    stale_ |= owned || moves_.contains(version->uid.str()) || stragglers_.Has(version->uid.str()) ||
-              stragglers_.Has(version->owner->uid.str());
+    if (owned && version == pod && !same) owners_[pod->owner->uid].newcomers.push_back({pod->name.str(), pod->uid});
+    stale_ |=
+        owned || moves_.contains(version->uid) || stragglers_.Has(version->uid) || stragglers_.Has(version->owner->uid);
   }
 }
 
@@ -165,11 +162,11 @@ void Tracker::Advance(absl::Time now) {
     if (move.step != Move::Step::kEvicted) continue;
     if (const std::optional<Ending> ending = Follow(move, now)) {
       listener_.on_closed(move, ending->outcome, ending->detail);
-      Withdraw(std::string(move.victim_uid));
+      Withdraw(model::Uid(move.victim_uid));
     }
   }
   const size_t stragglers = stragglers_.size();
-  for (const model::Symbol& workload : stragglers_.Refresh(cluster_)) history_.Pardon(workload, now);
+  for (const model::Uid& workload : stragglers_.Refresh(cluster_)) history_.Pardon(workload, now);
   if (stragglers_.size() != stragglers) Progressed();
 }
 
@@ -190,7 +187,7 @@ void Tracker::Judge(absl::FunctionRef<std::vector<bool>(absl::Span<const framewo
 }
 
 void Tracker::Survey(const framework::Plan& plan) {
-  absl::flat_hash_set<model::Symbol> busy;
+  absl::flat_hash_set<model::Uid> busy;
   for (const framework::Move& move : plan.moves) {
     if (move.profile->mode == framework::Mode::kEnforce) busy.insert(move.workload.uid);
   }
@@ -198,7 +195,7 @@ void Tracker::Survey(const framework::Plan& plan) {
     if (blocked.profile->mode == framework::Mode::kEnforce) busy.insert(blocked.workload.uid);
   }
   for (const auto& [uid, move] : moves_) busy.insert(move.workload.uid);
-  history_.Surveyed([&](const model::Symbol& uid) { return busy.contains(uid); });
+  history_.Surveyed([&](const model::Uid& uid) { return busy.contains(uid); });
 }
 
 budget::Ledger Tracker::MakeLedger(absl::Time now) {
@@ -235,7 +232,7 @@ void Tracker::Save(const std::string& policy, bool sliding, api::PolicyStatus& s
 
 void Tracker::Restore(const std::string& policy, const api::PolicyStatus& status, absl::Time now) {
   for (const api::OpenMove& saved : status.open_moves()) {
-    if (saved.uid().empty() || moves_.contains(saved.uid())) continue;
+    if (saved.uid().empty() || moves_.contains(model::Uid(saved.uid()))) continue;
     Move move = RestoreMove(saved, policy);
     move.time = std::min(move.time, now);  // The last leader's clock may have been ahead.
     Insert(std::move(move));

@@ -39,12 +39,12 @@ class Tracker {
 
   // Null if the pod is already moving, its workload has just been found contested, or the record is full.
   const Move* Open(const framework::Move& planned, absl::Time now);
-  void MarkSent(const std::string& uid);
-  void Confirm(const std::string& uid, absl::Time now);
+  void MarkSent(const model::Uid& uid);
+  void Confirm(const model::Uid& uid, absl::Time now);
   // Takes back a move whose pod was not evicted.
-  void Withdraw(const std::string& uid);
+  void Withdraw(const model::Uid& uid);
   // The same, and its workload backs off.
-  void Refuse(const std::string& uid, absl::Duration first_delay, const std::string& message, absl::Time now);
+  void Refuse(const model::Uid& uid, absl::Duration first_delay, const std::string& message, absl::Time now);
 
   // For each change to a pod, after it is applied.
   void OnPod(const model::Pod* old_pod, const model::Pod* pod);
@@ -63,8 +63,8 @@ class Tracker {
   uint64_t revision() const { return revision_; }
 
   budget::Ledger MakeLedger(absl::Time now);
-  const Move* Find(const std::string& uid) const;
-  const std::map<std::string, Move>& moves() const { return moves_; }
+  const Move* Find(const model::Uid& uid) const;
+  const std::map<model::Uid, Move>& moves() const { return moves_; }
   History& history() { return history_; }
   const Stragglers& stragglers() const { return stragglers_; }
 
@@ -79,7 +79,7 @@ class Tracker {
   };
   struct Newcomer {
     std::string name;
-    std::string uid;
+    model::Uid uid;
   };
   // An owner that has open moves.
   struct Owner {
@@ -103,7 +103,7 @@ class Tracker {
   Ending Miss(Move& move, Outcome outcome, std::string detail, absl::Time now);
   // A miss that leaves a replica down, and so counts toward the brake.
   Ending Stall(Move& move, Outcome outcome, std::string detail, absl::Time now);
-  bool WantsNoMore(const model::Symbol& owner_uid) const;
+  bool WantsNoMore(const model::Uid& owner_uid) const;
   // Whether the time has come. If not, Advance wakes for it.
   bool Reached(absl::Time deadline, absl::Time now);
   bool TimedOut(const Move& move, absl::Time now);
@@ -112,10 +112,10 @@ class Tracker {
   const Listener listener_;
   std::map<std::string, budget::Limits> limits_;
 
-  std::map<std::string, Move> moves_;
-  absl::flat_hash_map<std::string, size_t> saved_bytes_;  // By the victim's UID.
+  std::map<model::Uid, Move> moves_;
+  absl::flat_hash_map<model::Uid, size_t> saved_bytes_;  // By the victim's UID.
   size_t all_saved_bytes_ = 0;
-  absl::flat_hash_map<model::Symbol, Owner> owners_;
+  absl::flat_hash_map<model::Uid, Owner> owners_;
   std::vector<budget::RecentEviction> recent_;
   History history_;
   Stragglers stragglers_;

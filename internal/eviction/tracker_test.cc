@@ -335,7 +335,7 @@ TEST_F(Tracking, RecordFitsEtcdHoweverMuchIsGoingOn) {
     Add(testing::WorkloadBuilder(name).On(absl::StrCat("ip-10-128-200-", i, ".eu-central-1.compute.internal")));
     const Move* move = tracker_->Open(Planned(name + "-0"), Now());
     if (move == nullptr) break;
-    const std::string uid = move->victim_uid;
+    const model::Uid uid = move->victim_uid;
     tracker_->Confirm(uid, Now());
     if (i < 3000) tracker_->Refuse(uid, Minutes(1), std::string(300, 'x'), Now());
   }

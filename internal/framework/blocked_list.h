@@ -31,7 +31,7 @@ class BlockedList {
  private:
   const Seat* seat_;
   std::vector<Entry> entries_;
-  absl::flat_hash_map<std::pair<model::Symbol, budget::Cause>, size_t> places_;  // By the workload's UID too.
+  absl::flat_hash_map<std::pair<model::Uid, budget::Cause>, size_t> places_;  // By the workload's UID too.
   int pods_ = 0;
   model::Changes waits_for_;
   absl::Time wake_at_ = absl::InfiniteFuture();

@@ -46,7 +46,7 @@ class Board {
 
   // The replacements of open moves that the scheduler has yet to place.
   struct Unbound {
-    model::Symbol workload_uid;
+    model::Uid workload_uid;
     const model::Pod* likeness = nullptr;
     model::NodeIndex predicted = model::kNoNode;
   };

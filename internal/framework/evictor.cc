@@ -130,7 +130,7 @@ std::optional<Refusal> Evictor::Protection(const model::Cluster& cluster, const 
   for (const auto check : {&Evictor::OwnerProtection, &Evictor::PriorityProtection, &Evictor::StorageProtection}) {
     if (std::optional<std::string> message = (this->*check)(cluster, pod)) return Protected(*std::move(message));
   }
-  if (protect_resource_claims_ && pod.spec->has_resource_claims) {
+  if (protect_resource_claims_ && pod.spec->extras->has_resource_claims) {
     return Protected("it has resource claims (PodsWithResourceClaims)");
   }
   if (protect_without_budget_ && cluster.BudgetsOf(pod.ns, pod.labels).empty()) {
@@ -158,7 +158,7 @@ std::optional<std::string> Evictor::OwnerProtection(const model::Cluster& cluste
 }
 
 std::optional<std::string> Evictor::PriorityProtection(const model::Cluster& cluster, const Pod& pod) const {
-  const int32_t priority = pod.spec->priority;
+  const int32_t priority = pod.spec->extras->priority;
   if (protect_critical_ && priority >= kSystemCriticalPriority) return "it is system-critical (SystemCriticalPods)";
   std::optional<int32_t> threshold = priority_threshold_;
   if (!priority_class_.empty()) {
@@ -174,14 +174,14 @@ std::optional<std::string> Evictor::PriorityProtection(const model::Cluster& clu
 }
 
 std::optional<std::string> Evictor::StorageProtection(const model::Cluster& cluster, const Pod& pod) const {
-  for (const Symbol& volume : pod.spec->local_volumes) {
+  for (const Symbol& volume : pod.spec->extras->local_volumes) {
     if (protect_local_storage_ && !ignored_volumes_.contains(volume) &&
         std::ranges::count(pod.hints->disposable_volumes, volume) == 0) {
       return absl::StrCat("its volume ", volume.view(), " is local storage (PodsWithLocalStorage)");
     }
   }
   if (!protect_claims_) return std::nullopt;
-  for (const Symbol& name : pod.spec->claims) {
+  for (const Symbol& name : pod.spec->extras->claims) {
     // A claim whose class we cannot tell might be of a protected one.
     const model::Claim* claim = cluster.FindClaim(pod.ns, name);
     if (protected_storage_classes_.empty() || claim == nullptr || claim->storage_class.empty() ||

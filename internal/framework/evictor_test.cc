@@ -31,7 +31,8 @@ PluginCase Free(std::string name, const W& workload, std::string evictor, std::v
 void CheckEvictor(const std::vector<PluginCase>& cases) { CheckPlugin("removePodsViolatingNodeTaints", cases); }
 
 W WithVolume(const char* name) {
-  return W("web").EditSpec([&](model::PodSpec& spec) { spec.local_volumes = model::List<Symbol>({Symbol(name)}); });
+  return W("web").EditExtras(
+      [&](model::SpecExtras& extras) { extras.local_volumes = model::List<Symbol>({Symbol(name)}); });
 }
 
 TEST(Evictor, DefaultProtectionsHoldUntilLifted) {
@@ -59,7 +60,8 @@ TEST(Evictor, DefaultProtectionsHoldUntilLifted) {
 }
 
 TEST(Evictor, ExtraProtections) {
-  const W claims = W("web").EditSpec([](model::PodSpec& spec) { spec.claims = model::List<Symbol>({Symbol("data")}); });
+  const W claims =
+      W("web").EditExtras([](model::SpecExtras& extras) { extras.claims = model::List<Symbol>({Symbol("data")}); });
   const std::vector<model::Object> storage = {
       model::Claim{Symbol("default"), Symbol("data"), Symbol("disk"), Symbol("fast"), true},
       model::Volume{Symbol("disk")}};
@@ -68,7 +70,7 @@ TEST(Evictor, ExtraProtections) {
         "{podProtections: {extraEnabled: [PodsWithPVC], config: {PodsWithPVC: {protectedStorageClasses: [{name: ", name,
         "}]}}}}");
   };
-  const W devices = W("web").EditSpec([](model::PodSpec& spec) { spec.has_resource_claims = true; });
+  const W devices = W("web").EditExtras([](model::SpecExtras& extras) { extras.has_resource_claims = true; });
   CheckEvictor({
       Free("claims by default", claims, "{}", storage),
       Held("PodsWithPVC", claims, "{podProtections: {extraEnabled: [PodsWithPVC]}}", "PodsWithPVC", storage),

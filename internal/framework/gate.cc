@@ -53,7 +53,7 @@ std::optional<Refusal> Gate::Hold(const Seat& seat, const Pod& pod, const model:
   }
   if (const auto vetoes = input_.observations.vetoes.find(seat.profile().name);
       vetoes != input_.observations.vetoes.end()) {
-    if (const auto veto = vetoes->second.find(pod.uid.view()); veto != vetoes->second.end()) {
+    if (const auto veto = vetoes->second.find(pod.uid); veto != vetoes->second.end()) {
       return Refusal{Cause::kVetoed, veto->second};
     }
   }
@@ -123,8 +123,8 @@ std::optional<Refusal> Gate::PredictionHold(const Seat& seat, const Pod& pod) co
   const auto unpredictable = [](std::string message) { return Refusal{Cause::kUnpredictable, std::move(message)}; };
 
   // Admission may pick the scheduler, and an edited template may too.
-  for (const model::Symbol* name : {&pod.spec->scheduler_name, &next.scheduler_name}) {
-    if (name != &pod.spec->scheduler_name && name->view() == "default-scheduler") continue;
+  for (const model::Symbol* name : {&pod.spec->extras->scheduler_name, &next.extras->scheduler_name}) {
+    if (name != &pod.spec->extras->scheduler_name && *name == model::kDefaultScheduler) continue;
     if (std::ranges::count(seat.policy().scheduler_names, *name) == 0) {
       return unpredictable(
           absl::StrCat("its scheduler, ", name->view(), ", is not in the policy's scheduler.schedulerNames"));
@@ -133,12 +133,12 @@ std::optional<Refusal> Gate::PredictionHold(const Seat& seat, const Pod& pod) co
   if (has_template && !controller->template_node_name.empty()) {
     return unpredictable(absl::StrCat("its template names the node ", controller->template_node_name.view()));
   }
-  if (has_template && next.has_scheduling_gates)
+  if (has_template && next.extras->has_scheduling_gates)
     return unpredictable("its replacement would wait at a scheduling gate");
-  if (pod.spec->has_resource_claims || next.has_resource_claims) {
+  if (pod.spec->extras->has_resource_claims || next.extras->has_resource_claims) {
     return unpredictable("we cannot tell where its resource claims can be met");
   }
-  if (pod.spec->has_ephemeral_claims || next.has_ephemeral_claims) {
+  if (pod.spec->extras->has_ephemeral_claims || next.extras->has_ephemeral_claims) {
     return unpredictable("we cannot tell where its ephemeral volumes can be provisioned");
   }
   return std::nullopt;

@@ -11,6 +11,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "internal/model/symbol.h"
+#include "internal/model/uid.h"
 
 namespace evenkeel::framework {
 
@@ -47,7 +48,7 @@ struct LoadReport {
 struct Proposal {
   model::Symbol ns;
   std::string name;
-  std::string uid;
+  model::Uid uid;
   std::string reason;
 };
 
@@ -57,7 +58,7 @@ struct Observations {
   // By the profile's name and the index of the pipeline entry.
   std::map<std::pair<std::string, int>, std::vector<Proposal>> proposals;
   // By the profile's name, then the pod's UID: why no plugin of that profile may move the pod.
-  std::map<std::string, absl::flat_hash_map<std::string, std::string>> vetoes;
+  std::map<std::string, absl::flat_hash_map<model::Uid, std::string>> vetoes;
 };
 
 }  // namespace evenkeel::framework

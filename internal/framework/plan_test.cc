@@ -27,8 +27,9 @@ std::vector<int> WavesOf(const Plan& plan) {
 }
 
 budget::OpenMove OpenMoveOf(const char* workload, const char* victim, const char* to, const char* replacement = "") {
-  const model::Symbol uid(absl::StrCat("default.", workload));
-  return {model::Symbol("default"), uid, uid, victim, absl::StrCat("default.", victim), model::Symbol(to), replacement};
+  const model::Uid uid(absl::StrCat("default.", workload));
+  return {model::Symbol("default"), uid,        uid, victim, model::Uid(absl::StrCat("default.", victim)),
+          model::Symbol(to),        replacement};
 }
 
 TEST(Plan, WorkloadsMoveSideBySideAndReplicasInTurn) {
@@ -146,7 +147,7 @@ TEST(Plan, LeavesAloneWhatItCannotPredict) {
   };
   const auto of_deployment = [](model::Controller& c) {
     c.owner = model::Interned<model::Owner>(
-        {model::Symbol("apps"), model::Symbol("Deployment"), model::Symbol("d"), model::Symbol("d")});
+        {model::Symbol("apps"), model::Symbol("Deployment"), model::Symbol("d"), model::Uid("d")});
   };
   const W old_set = W("old").EditController(of_deployment);
   EXPECT_THAT(blocked(old_set, {W("canary").On("b").EditController(of_deployment)}), HasSubstr("Rollout"));
@@ -155,10 +156,11 @@ TEST(Plan, LeavesAloneWhatItCannotPredict) {
   EXPECT_THAT(blocked(W("web").EditController([](auto& c) { c.terminating = true; })), HasSubstr("being deleted"));
   EXPECT_THAT(blocked(W("web").EditController([](auto& c) { c.template_node_name = model::Symbol("a"); })),
               HasSubstr("names the node a"));
-  EXPECT_THAT(blocked(W("web").EditSpec([](auto& s) { s.scheduler_name = model::Symbol("volcano"); })),
+  EXPECT_THAT(blocked(W("web").EditExtras([](auto& extras) { extras.scheduler_name = model::Symbol("volcano"); })),
               HasSubstr("volcano"));
-  EXPECT_THAT(blocked(W("web").EditSpec([](auto& s) { s.has_scheduling_gates = true; })), HasSubstr("scheduling gate"));
-  EXPECT_THAT(blocked(W("web").EditSpec([](auto& s) { s.has_ephemeral_claims = true; })),
+  EXPECT_THAT(blocked(W("web").EditExtras([](auto& extras) { extras.has_scheduling_gates = true; })),
+              HasSubstr("scheduling gate"));
+  EXPECT_THAT(blocked(W("web").EditExtras([](auto& extras) { extras.has_ephemeral_claims = true; })),
               HasSubstr("ephemeral volumes"));
 }
 
@@ -197,7 +199,7 @@ TEST(Plan, EachStatefulSetOfOneOwnerKeepsItsOwnBudgetToo) {
   const auto part = [](const char* name) {
     return W(name).Owner("StatefulSet").EditController([](model::Controller& controller) {
       controller.ordered_ready = false;
-      controller.owner = model::Interned<model::Owner>({.kind = model::Symbol("Database"), .uid = model::Symbol("db")});
+      controller.owner = model::Interned<model::Owner>({.kind = model::Symbol("Database"), .uid = model::Uid("db")});
     });
   };
   const model::Cluster cluster =
@@ -228,9 +230,9 @@ TEST(Plan, ABudgetThatAllowsNothingBlocksWhateverItsOtherCountsSay) {
 TEST(Plan, BackOffsVetoesAndSettlingHoldMoves) {
   const model::Cluster cluster = MakeCluster({N("a"), N("b")}, {W("web").On("a", 2).Spread(kHost, false)});
   Pipeline pipeline(kSpreadProfile);
-  pipeline.observations.vetoes["p0"]["default.web-0"] = "busy";
+  pipeline.observations.vetoes["p0"][model::Uid("default.web-0")] = "busy";
   EXPECT_THAT(Victims(pipeline.Plan(cluster)), ElementsAre("web-1"));
-  pipeline.ledger.back_offs[model::Symbol("default.web")] = {kNow + absl::Minutes(1), Cause::kContested, "undone"};
+  pipeline.ledger.back_offs[model::Uid("default.web")] = {kNow + absl::Minutes(1), Cause::kContested, "undone"};
   EXPECT_EQ(BlockedText(pipeline.Plan(cluster)), "Vetoed: busy\n");
   EXPECT_EQ(pipeline.Plan(cluster).wake_at, kNow + absl::Minutes(1));
   pipeline.now += absl::Minutes(1);

@@ -185,7 +185,7 @@ const Pod* Planner::MoveOneOf(absl::Span<const Candidate> candidates, Reason rea
   VictimOrder order(eligible, input_.cluster, input_.now, dislikes);
 
   std::vector<Failure> failures;
-  absl::flat_hash_map<model::Symbol, std::vector<const Pod*>> unplaced;  // By owner.
+  absl::flat_hash_map<model::Uid, std::vector<const Pod*>> unplaced;  // By owner.
   while (const Pod* pod = order.Next()) {
     const std::vector<const Pod*>& siblings = unplaced[pod->owner->uid];
     const auto alike = [&](const Pod* sibling) { return Interchangeable(*sibling, *pod); };
@@ -216,7 +216,7 @@ const Pod* Planner::MoveOneOf(absl::Span<const Candidate> candidates, Reason rea
 void Planner::Report(std::vector<Failure> failures, int stuck_pods) {
   const auto is_protected = [](const Failure& failure) { return failure.refusal.cause == Cause::kProtected; };
   const bool all_protected = std::ranges::all_of(failures, is_protected);
-  absl::flat_hash_set<model::Symbol> reported;
+  absl::flat_hash_set<model::Uid> reported;
   for (Failure& failure : failures) {
     blocked_[current_].WakeAt(failure.refusal.lifts_at);
     if ((is_protected(failure) && !all_protected) || !reported.insert(failure.workload.uid).second) continue;

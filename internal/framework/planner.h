@@ -90,7 +90,7 @@ class Planner final : private Mover {
   std::vector<Opinion> opinions_;
   absl::flat_hash_set<const model::Pod*> taken_;
   absl::flat_hash_map<const model::Pod*, const model::Pod*> first_victim_;  // Of each planned replacement.
-  absl::flat_hash_map<model::Symbol, int> moves_of_;                        // By workload.
+  absl::flat_hash_map<model::Uid, int> moves_of_;                           // By workload.
 };
 
 }  // namespace evenkeel::framework

@@ -70,11 +70,12 @@ bool IsPaused(const api::ObjectMeta& metadata) {
 model::Selector ToSelector(const api::LabelSelector& selector) {
   std::vector<model::Requirement> requirements;
   for (const auto& label : selector.match_labels()) {
-    requirements.push_back({.key = Symbol(label.first), .values = {Symbol(label.second)}});
+    requirements.push_back(model::Requirement::Equals(Symbol(label.first), Symbol(label.second)));
   }
   for (const api::LabelSelectorRequirement& expression : selector.match_expressions()) {
-    requirements.push_back({Symbol(expression.key()), model::ParseOperator(expression.operator_())});
-    for (const std::string& value : expression.values()) requirements.back().values.emplace_back(value);
+    std::vector<Symbol> values(expression.values().begin(), expression.values().end());
+    requirements.push_back({Symbol(expression.key()), model::ParseOperator(expression.operator_()),
+                            model::List<Symbol>(std::move(values))});
   }
   return model::Selector(std::move(requirements));
 }

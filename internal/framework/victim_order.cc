@@ -37,7 +37,7 @@ void VictimOrder::SortNextTier() {
   std::sort(begin, end, [](const Entry& a, const Entry& b) {
     const auto rank = [](const Entry& entry) {
       const model::Pod& pod = *entry.pod;
-      return std::tuple(pod.hypothetical, -entry.dislikes, pod.ready, pod.spec->priority, pod.qos,
+      return std::tuple(pod.hypothetical, -entry.dislikes, pod.ready, pod.spec->extras->priority, pod.qos,
                         pod.hints->deletion_cost, -static_cast<int64_t>(entry.replicas));
     };
     if (rank(a) != rank(b)) return rank(a) < rank(b);

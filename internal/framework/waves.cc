@@ -80,17 +80,17 @@ class Sequencer {
         if (constraint.selector.Matches(other.labels)) return true;
       }
     }
-    if (spec.affinity.empty() && spec.host_ports.empty()) return false;
+    if (spec.affinity.empty() && spec.extras->host_ports.empty()) return false;
     const auto selects = [&](const model::AffinityTerm& term) { return board_.what_if().Selects(term, pod.ns, other); };
     const auto shared = [&](const model::HostPort& port) {
-      return std::ranges::any_of(other.spec->host_ports,
+      return std::ranges::any_of(other.spec->extras->host_ports,
                                  [&](const model::HostPort& own) { return own.ConflictsWith(port); });
     };
-    return std::ranges::any_of(spec.affinity, selects) || std::ranges::any_of(spec.host_ports, shared);
+    return std::ranges::any_of(spec.affinity, selects) || std::ranges::any_of(spec.extras->host_ports, shared);
   }
 
   Board& board_;
-  absl::flat_hash_set<model::Symbol> waiting_workloads_;
+  absl::flat_hash_set<model::Uid> waiting_workloads_;
   std::vector<Racer> racing_;
   // Room that earlier moves may need, beyond what the board has given them.
   absl::flat_hash_map<NodeIndex, placement::Usage> claims_;

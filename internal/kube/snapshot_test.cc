@@ -125,7 +125,7 @@ TEST(ParseObject, AWholeNumberMayHaveAPoint) {
   const auto pod = [](const std::string& priority) {
     return ParseObject(PodJson("a", R"(, "spec": {"priority": )" + priority + "}"));
   };
-  EXPECT_EQ(std::get<model::Pod>(pod("3.0").value()).spec->priority, 3);
+  EXPECT_EQ(std::get<model::Pod>(pod("3.0").value()).spec->extras->priority, 3);
   EXPECT_FALSE(pod("3.5").ok());
 }
 

@@ -21,7 +21,7 @@ model::Controller ToController(model::Kind kind, const wire::ObjectMeta& meta, m
   model::Controller controller{.kind = kind,
                                .ns = NamespaceOf(meta),
                                .name = Symbol(meta.name()),
-                               .uid = Symbol(UidOf(meta, InfoOf(kind).name)),
+                               .uid = UidOf(meta, InfoOf(kind).name),
                                .owner = OwnerOf(meta),
                                .selector = std::move(selector),
                                .replicas = std::max(replicas, 0),

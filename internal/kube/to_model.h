@@ -37,7 +37,7 @@ auto MapEach(const Repeated<T>& elements, Convert convert) {
 
 model::Symbol NamespaceOf(const wire::ObjectMeta& meta);
 // An object that was written by hand may have no UID, and then gets one from its name.
-std::string UidOf(const wire::ObjectMeta& meta, absl::string_view kind);
+model::Uid UidOf(const wire::ObjectMeta& meta, absl::string_view kind);
 model::Interned<model::Owner> OwnerOf(const wire::ObjectMeta& meta);
 model::Labels ToLabels(const Repeated<wire::StringEntry>& entries);
 model::Selector ToSelector(const Repeated<wire::Requirement>& requirements);

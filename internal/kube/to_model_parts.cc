@@ -9,15 +9,13 @@ namespace {
 
 using model::Symbol;
 
-std::string UidOrName(const std::string& uid, const wire::ObjectMeta& scope, absl::string_view kind,
-                      absl::string_view name) {
-  return uid.empty() ? absl::StrCat(NamespaceOf(scope).str(), "/", kind, "/", name) : uid;
+model::Uid UidOrName(const std::string& uid, const wire::ObjectMeta& scope, absl::string_view kind,
+                     absl::string_view name) {
+  return uid.empty() ? model::Uid(absl::StrCat(NamespaceOf(scope).view(), "/", kind, "/", name)) : model::Uid(uid);
 }
 
 model::Requirement ToRequirement(const wire::Requirement& wire) {
-  model::Requirement requirement{Symbol(wire.key()), model::ParseOperator(wire.operator_())};
-  for (const std::string& value : wire.values()) requirement.values.emplace_back(value);
-  return requirement;
+  return {Symbol(wire.key()), model::ParseOperator(wire.operator_()), ToSymbols(wire.values())};
 }
 
 }  // namespace
@@ -26,7 +24,7 @@ Symbol NamespaceOf(const wire::ObjectMeta& meta) {
   return meta.namespace_().empty() ? Symbol("default") : Symbol(meta.namespace_());
 }
 
-std::string UidOf(const wire::ObjectMeta& meta, absl::string_view kind) {
+model::Uid UidOf(const wire::ObjectMeta& meta, absl::string_view kind) {
   return UidOrName(meta.uid(), meta, kind, meta.name());
 }
 
@@ -38,7 +36,7 @@ model::Interned<model::Owner> OwnerOf(const wire::ObjectMeta& meta) {
   return model::Interned<model::Owner>({.api_group = Symbol(GroupOf(owner->api_version())),
                                         .kind = Symbol(owner->kind()),
                                         .name = Symbol(owner->name()),
-                                        .uid = Symbol(UidOrName(owner->uid(), meta, owner->kind(), owner->name()))});
+                                        .uid = UidOrName(owner->uid(), meta, owner->kind(), owner->name())});
 }
 
 model::Labels ToLabels(const Repeated<wire::StringEntry>& entries) {
@@ -55,7 +53,7 @@ model::Selector ToSelector(bool present, const wire::LabelSelector& selector) {
   if (!present) return model::Selector::Nothing();
   std::vector<model::Requirement> requirements = MapEach(selector.match_expressions(), ToRequirement);
   for (const wire::StringEntry& label : selector.match_labels()) {
-    requirements.push_back({Symbol(label.key()), model::Operator::kIn, {Symbol(label.value())}});
+    requirements.push_back(model::Requirement::Equals(Symbol(label.key()), Symbol(label.value())));
   }
   return model::Selector(std::move(requirements));
 }

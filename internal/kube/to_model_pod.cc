@@ -29,6 +29,8 @@ model::ResourceList HeldResources(const wire::Container& container, const model:
   return held == requests ? model::ResourceList() : held;
 }
 
+bool IsSidecar(const wire::Container& init) { return init.restart_policy() == "Always"; }
+
 void AddHostPorts(const wire::Container& container, bool host_network, std::vector<model::HostPort>& ports) {
   for (const wire::Container::Port& port : container.ports()) {
     const int32_t number = port.host_port() == 0 && host_network ? port.container_port() : port.host_port();
@@ -39,12 +41,20 @@ void AddHostPorts(const wire::Container& container, bool host_network, std::vect
   }
 }
 
-void AddContainers(const wire::PodSpec& spec, const wire::PodStatus& status, model::PodSpec& out) {
+List<model::HostPort> ToHostPorts(const wire::PodSpec& spec) {
+  std::vector<model::HostPort> ports;
+  for (const wire::Container& init : spec.init_containers()) {
+    if (IsSidecar(init)) AddHostPorts(init, spec.host_network(), ports);
+  }
+  for (const wire::Container& regular : spec.containers()) AddHostPorts(regular, spec.host_network(), ports);
+  return List<model::HostPort>(std::move(ports));
+}
+
+List<model::Container> ToContainers(const wire::PodSpec& spec, const wire::PodStatus& status) {
   const wire::Condition* resize = FindCondition(status.conditions(), "PodResizePending");
   const bool infeasible = resize != nullptr && resize->reason() == "Infeasible";
   std::vector<model::Container> containers;
   containers.reserve(spec.init_containers_size() + spec.containers_size());
-  std::vector<model::HostPort> ports;
   const auto add = [&](const wire::Container& wire, model::ContainerRole role, const auto& statuses) {
     model::Container container{.name = Symbol(wire.name()),
                                .image = Symbol(wire.image()),
@@ -52,22 +62,27 @@ void AddContainers(const wire::PodSpec& spec, const wire::PodStatus& status, mod
                                .requests = ToResources(wire.resources().requests(), wire.resources().limits())};
     if (role != model::ContainerRole::kInit) {
       container.held = HeldResources(wire, container.requests, statuses, infeasible);
-      AddHostPorts(wire, spec.host_network(), ports);
     }
     containers.push_back(std::move(container));
   };
   for (const wire::Container& init : spec.init_containers()) {
-    add(init, init.restart_policy() == "Always" ? model::ContainerRole::kSidecar : model::ContainerRole::kInit,
+    add(init, IsSidecar(init) ? model::ContainerRole::kSidecar : model::ContainerRole::kInit,
         status.init_container_statuses());
   }
   for (const wire::Container& regular : spec.containers()) {
     add(regular, model::ContainerRole::kRegular, status.container_statuses());
   }
-  out.containers = List<model::Container>(std::move(containers));
-  out.host_ports = List<model::HostPort>(std::move(ports));
+  return List<model::Container>(std::move(containers));
 }
 
-void AddVolumes(const wire::PodSpec& spec, model::PodSpec& out) {
+model::SpecExtras ToExtras(const wire::PodSpec& spec) {
+  model::SpecExtras out{.pod_requests = ToResources(spec.resources().requests()),
+                        .overhead = ToResources(spec.overhead()),
+                        .host_ports = ToHostPorts(spec),
+                        .priority = spec.priority(),
+                        .has_resource_claims = spec.resource_claims_size() > 0,
+                        .has_scheduling_gates = spec.scheduling_gates_size() > 0};
+  if (!spec.scheduler_name().empty()) out.scheduler_name = Symbol(spec.scheduler_name());
   std::vector<Symbol> claims;
   std::vector<Symbol> local;
   for (const wire::Volume& volume : spec.volumes()) {
@@ -78,6 +93,7 @@ void AddVolumes(const wire::PodSpec& spec, model::PodSpec& out) {
   }
   out.claims = List<Symbol>(std::move(claims));
   out.local_volumes = List<Symbol>(std::move(local));
+  return out;
 }
 
 model::NodeRules ToNodeRules(const wire::PodSpec& spec) {
@@ -180,18 +196,11 @@ void AddStatus(const wire::PodStatus& status, model::Pod& pod) {
 
 model::Interned<model::PodSpec> ToSpec(const wire::PodSpec& spec, const model::Labels& labels,
                                        const wire::PodStatus& status) {
-  model::PodSpec out{
-      .pod_requests = ToResources(spec.resources().requests()),
-      .overhead = ToResources(spec.overhead()),
-      .node_rules = model::Interned<model::NodeRules>(ToNodeRules(spec)),
-      .affinity = ToAffinityTerms(spec.affinity()),
-      .spread = List<model::SpreadConstraint>(MapEach(spec.topology_spread_constraints(), ToSpread)),
-      .scheduler_name = spec.scheduler_name().empty() ? Symbol("default-scheduler") : Symbol(spec.scheduler_name()),
-      .priority = spec.priority(),
-      .has_resource_claims = spec.resource_claims_size() > 0,
-      .has_scheduling_gates = spec.scheduling_gates_size() > 0};
-  AddContainers(spec, status, out);
-  AddVolumes(spec, out);
+  model::PodSpec out{.containers = ToContainers(spec, status),
+                     .node_rules = model::Interned<model::NodeRules>(ToNodeRules(spec)),
+                     .affinity = ToAffinityTerms(spec.affinity()),
+                     .spread = List<model::SpreadConstraint>(MapEach(spec.topology_spread_constraints(), ToSpread)),
+                     .extras = model::Interned<model::SpecExtras>(ToExtras(spec))};
   return model::MakeSpec(std::move(out), labels);
 }
 
@@ -205,7 +214,7 @@ model::Pod ToModel(const wire::Pod& pod) {
   }
   model::Pod out{.ns = NamespaceOf(meta),
                  .name = Symbol(meta.name()),
-                 .uid = Symbol(UidOf(meta, "Pod")),
+                 .uid = UidOf(meta, "Pod"),
                  .labels = ToLabels(meta.labels()),
                  .owner = OwnerOf(meta),
                  .hints = model::Interned<model::EvictionHints>(hints),

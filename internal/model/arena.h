@@ -6,9 +6,9 @@
 
 namespace evenkeel::model {
 
-// The memory of interned values. The model is mostly references to small values, so these have 32-bit addresses and no
-// allocator's header, and values that are made together lie together. Freed blocks are reused, and never given back to
-// the system. Thread-safe.
+// The memory of interned and boxed values. The model is mostly references to small values, so these have 32-bit
+// addresses and no allocator's header, and values that are made together lie together. Freed blocks are reused, and
+// never given back to the system. Thread-safe.
 class Arena {
  public:
   using Address = uint32_t;

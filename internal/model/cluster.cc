@@ -4,7 +4,7 @@
 #include <array>
 #include <tuple>
 
-#include "absl/container/node_hash_map.h"
+#include "internal/model/boxed.h"
 #include "internal/model/erase_unordered.h"
 #include "internal/model/groups.h"
 #include "internal/model/table.h"
@@ -169,8 +169,8 @@ class Cluster::Store {
   Groups<NodeIndex> nodes_by_image;
   CohortIndex cohorts;
   TermIndex terms;
-  absl::node_hash_map<Symbol, Replicas> replicas;  // By the owner's UID.
-  Groups<const Controller*> controllers_by_owner;
+  absl::flat_hash_map<Uid, Boxed<Replicas>> replicas;  // By the owner.
+  Groups<const Controller*, Uid> controllers_by_owner;
   SelectorIndex<const DisruptionBudget*> budgets;
   SelectorIndex<const Service*> services;
 
@@ -199,8 +199,8 @@ class Cluster::Store {
     slots[index] = {};
     free_slots_.push_back(index);
   }
-  void ReleaseReplicasIfUnused(const Symbol& uid) {
-    const Replicas& group = replicas[uid];
+  void ReleaseReplicasIfUnused(const Uid& uid) {
+    const Replicas& group = *replicas[uid];
     if (group.controller == nullptr && group.pods.empty()) replicas.erase(uid);
   }
 
@@ -210,7 +210,7 @@ class Cluster::Store {
     cohorts.Add(pod);
     if (pod.bound() && !pod.finished()) terms.Add(pod);
     if (pod.owner.empty()) return;
-    Replicas& group = replicas[pod.owner->uid];
+    Replicas& group = *replicas[pod.owner->uid];
     if (group.pods.empty()) std::tie(group.ns, group.owner) = std::tie(pod.ns, pod.owner);
     group.pods.push_back(&pod);
   }
@@ -220,7 +220,7 @@ class Cluster::Store {
     cohorts.Remove(pod);
     if (pod.bound() && !pod.finished()) terms.Remove(pod);
     if (pod.owner.empty()) return;
-    EraseUnordered(replicas[pod.owner->uid].pods, &pod);
+    EraseUnordered(replicas[pod.owner->uid]->pods, &pod);
     ReleaseReplicasIfUnused(pod.owner->uid);
   }
 
@@ -241,12 +241,12 @@ class Cluster::Store {
   }
 
   void Link(Controller& controller) {
-    Replicas& group = replicas[controller.uid];
+    Replicas& group = *replicas[controller.uid];
     std::tie(group.ns, group.controller) = std::pair(controller.ns, &controller);
     if (!controller.owner.empty()) controllers_by_owner.Add(controller.owner->uid, &controller);
   }
   void Unlink(const Controller& controller) {
-    replicas[controller.uid].controller = nullptr;
+    replicas[controller.uid]->controller = nullptr;
     ReleaseReplicasIfUnused(controller.uid);
     if (!controller.owner.empty()) controllers_by_owner.Remove(controller.owner->uid, &controller);
   }
@@ -324,16 +324,16 @@ Pods Cluster::PodsOn(NodeIndex index) const { return index == kNoNode ? store_->
 
 const CohortIndex& Cluster::cohorts() const { return store_->cohorts; }
 
-const Replicas* Cluster::FindReplicas(const Symbol& owner_uid) const {
+const Replicas* Cluster::FindReplicas(const Uid& owner_uid) const {
   const auto found = store_->replicas.find(owner_uid);
-  return found == store_->replicas.end() ? nullptr : &found->second;
+  return found == store_->replicas.end() ? nullptr : found->second.get();
 }
 
 void Cluster::ForEachReplicas(absl::FunctionRef<void(const Replicas&)> visit) const {
-  for (const auto& entry : store_->replicas) visit(entry.second);
+  for (const auto& entry : store_->replicas) visit(*entry.second);
 }
 
-absl::Span<const Controller* const> Cluster::ControllersOwnedBy(const Symbol& owner_uid) const {
+absl::Span<const Controller* const> Cluster::ControllersOwnedBy(const Uid& owner_uid) const {
   return store_->controllers_by_owner.Of(owner_uid);
 }
 

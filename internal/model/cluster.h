@@ -70,10 +70,10 @@ class Cluster {
   const CohortIndex& cohorts() const;
 
   // Null if no pod and no controller has that owner's UID.
-  const Replicas* FindReplicas(const Symbol& owner_uid) const;
+  const Replicas* FindReplicas(const Uid& owner_uid) const;
   void ForEachReplicas(absl::FunctionRef<void(const Replicas&)> visit) const;
   // The controllers that have this owner, such as a Deployment's ReplicaSets.
-  absl::Span<const Controller* const> ControllersOwnedBy(const Symbol& owner_uid) const;
+  absl::Span<const Controller* const> ControllersOwnedBy(const Uid& owner_uid) const;
 
   // The terms of bound, unfinished pods that select a pod with these labels in this namespace.
   void ForEachTermSelecting(const Symbol& ns, const Labels& labels,

@@ -10,7 +10,7 @@ void CohortIndex::Add(const Pod& pod) {
   const Cohort::Member member(pod);
   InNamespace& cohorts = namespaces_[pod.ns];
   if (const auto found = cohorts.all.find(pod); found != cohorts.all.end()) return (*found)->members.push_back(member);
-  const Cohort* added = cohorts.all.insert(std::make_unique<Cohort>(Cohort{{member}})).first->get();
+  const Cohort* added = cohorts.all.insert(Owned(Cohort{{member}})).first->get();
   for (auto& [key, by_value] : cohorts.by_key) {
     if (const Symbol* value = pod.labels.Find(key)) by_value->Add(*value, added);
   }

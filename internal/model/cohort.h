@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
+#include "internal/model/boxed.h"
 #include "internal/model/groups.h"
 #include "internal/model/pod.h"
 
@@ -41,7 +42,7 @@ struct CohortKey {
 };
 
 const auto& CommonPart(const auto& pod_or_key) { return pod_or_key; }
-inline const Pod& CommonPart(const std::unique_ptr<Cohort>& cohort) { return cohort->example(); }
+inline const Pod& CommonPart(const Boxed<Cohort>& cohort) { return cohort->example(); }
 
 struct CohortHash {
   using is_transparent = void;
@@ -75,7 +76,7 @@ class CohortIndex {
   std::vector<Symbol> Namespaces() const;
 
  private:
-  using Owned = std::unique_ptr<Cohort>;
+  using Owned = Boxed<Cohort>;
   using ByValue = Groups<const Cohort*>;
   struct InNamespace {
     absl::flat_hash_set<Owned, CohortHash, SameCohort> all;

@@ -9,12 +9,12 @@
 
 namespace evenkeel::model {
 
-// Items filed under symbols. An index of a large cluster may have very many keys with just one item, so those are kept
-// apart, in a half or a quarter of the room.
-template <typename Item>
+// Items filed under interned keys. An index of a large cluster may have very many keys with just one item, so those are
+// kept apart, in a half or a quarter of the room.
+template <typename Item, typename Key = Symbol>
 class Groups {
  public:
-  void Add(const Symbol& key, Item item) {
+  void Add(const Key& key, Item item) {
     if (const auto group = several_.find(key); group != several_.end()) return group->second.push_back(item);
     const auto [first, added] = single_.try_emplace(key, item);
     if (added) return;
@@ -23,7 +23,7 @@ class Groups {
   }
 
   // Removes one occurrence, if there is one.
-  void Remove(const Symbol& key, Item item) {
+  void Remove(const Key& key, Item item) {
     if (const auto group = several_.find(key); group != several_.end()) {
       EraseUnordered(group->second, item);
       if (group->second.empty()) several_.erase(group);
@@ -33,15 +33,15 @@ class Groups {
   }
 
   // Valid until the next change. An item that has just been added is the last; otherwise there is no fixed order.
-  absl::Span<const Item> Of(const Symbol& key) const {
+  absl::Span<const Item> Of(const Key& key) const {
     if (const auto only = single_.find(key); only != single_.end()) return {&only->second, 1};
     const auto group = several_.find(key);
     return group == several_.end() ? absl::Span<const Item>() : group->second;
   }
 
  private:
-  absl::flat_hash_map<Symbol, Item> single_;
-  absl::flat_hash_map<Symbol, std::vector<Item>> several_;
+  absl::flat_hash_map<Key, Item> single_;
+  absl::flat_hash_map<Key, std::vector<Item>> several_;
 };
 
 }  // namespace evenkeel::model

@@ -56,15 +56,17 @@ std::optional<Requirement> TakeRequirement(absl::string_view& text) {
   for (const auto& [sign, op] : kSigns) {
     if (!absl::ConsumePrefix(&text, sign)) continue;
     result.op = op;
-    result.values.emplace_back(TakeWord(text));
+    result.values = List<Symbol>::Of({Symbol(TakeWord(text))});
     return result;
   }
   const absl::string_view word = TakeWord(text);
   if ((word != "in" && word != "notin") || !absl::ConsumePrefix(&text, "(")) return std::nullopt;
   result.op = word == "in" ? Operator::kIn : Operator::kNotIn;
+  std::vector<Symbol> values;
   do {
-    result.values.emplace_back(TakeWord(text));
+    values.emplace_back(TakeWord(text));
   } while (absl::ConsumePrefix(&text, ","));
+  result.values = List<Symbol>(std::move(values));
   if (!absl::ConsumePrefix(&text, ")")) return std::nullopt;
   text = absl::StripLeadingAsciiWhitespace(text);
   return result;
@@ -124,13 +126,15 @@ bool Requirement::Accepts(const Symbol* value) const {
 Selector::Selector(std::vector<Requirement> requirements) {
   if (!std::ranges::all_of(requirements, IsWellFormed)) requirements = {Requirement{.op = Operator::kInvalid}};
   for (Requirement& requirement : requirements) {
-    auto& values = requirement.values;
+    if (requirement.values.size() < 2) continue;
+    std::vector<Symbol> values = requirement.values.ToVector();
     std::sort(values.begin(), values.end());
     values.erase(std::unique(values.begin(), values.end()), values.end());
+    requirement.values = List<Symbol>(std::move(values));
   }
   std::ranges::sort(requirements, [](const Requirement& a, const Requirement& b) {
     if (a.key != b.key) return a.key < b.key;
-    return a.op != b.op ? a.op < b.op : a.values < b.values;
+    return a.op != b.op ? a.op < b.op : std::ranges::lexicographical_compare(a.values, b.values, std::less<>());
   });
   requirements.erase(std::unique(requirements.begin(), requirements.end()), requirements.end());
   requirements_ = List<Requirement>(std::move(requirements));
@@ -138,7 +142,7 @@ Selector::Selector(std::vector<Requirement> requirements) {
 
 Selector::Selector(const Labels& labels) {
   std::vector<Requirement> requirements;
-  for (const auto& [key, value] : labels) requirements.push_back({.key = key, .values = {value}});
+  for (const auto& [key, value] : labels) requirements.push_back(Requirement::Equals(key, value));
   *this = Selector(std::move(requirements));
 }
 

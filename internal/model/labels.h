@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
 #include "internal/model/symbol.h"
 
@@ -54,7 +53,11 @@ Operator ParseOperator(absl::string_view name);
 struct Requirement {
   Symbol key;
   Operator op = Operator::kIn;
-  absl::InlinedVector<Symbol, 1> values;
+  List<Symbol> values;
+
+  static Requirement Equals(const Symbol& key, const Symbol& value) {
+    return {key, Operator::kIn, List<Symbol>::Of({value})};
+  }
 
   // `value` is null when the label is absent.
   bool Accepts(const Symbol* value) const;

@@ -45,12 +45,12 @@ TEST(Demand, FollowsTheSchedulersSum) {
                                               Asking("proxy", "cpu=200m", ContainerRole::kSidecar),
                                               Asking("late", "cpu=600m", ContainerRole::kInit),
                                               Asking("a", "cpu=100m,memory=500m"), Asking("b", "memory=500m")}),
-               .overhead = MakeResources("cpu=10m")};
+               .extras = Interned<SpecExtras>({.overhead = MakeResources("cpu=10m")})};
   const Demand demand = *MakeSpec(spec, {})->demand;
   EXPECT_EQ(demand.requests.cpu, 810) << "late, the sidecar before it, and the overhead";
   EXPECT_EQ(demand.requests.memory, 1) << "rounded once for the pod";
   EXPECT_EQ(demand.scoring_memory, 400 << 20) << "two absent requests";
-  spec.pod_requests = MakeResources("cpu=2");
+  spec.extras = Interned<SpecExtras>({.pod_requests = MakeResources("cpu=2"), .overhead = MakeResources("cpu=10m")});
   EXPECT_EQ(MakeSpec(spec, {})->demand->requests.cpu, 2010);
 }
 
@@ -62,7 +62,7 @@ TEST(Cluster, ReportsWhatAnEventChanges) {
   EXPECT_EQ(cluster.Apply(N("a").Taint("x").Build()), Changes{Change::kNodeTopology});
   pod.ready = false;
   EXPECT_EQ(cluster.Apply(pod), Changes{Change::kPodReadiness});
-  pod.uid = Symbol("namesake");
+  pod.uid = Uid("namesake");
   EXPECT_EQ(cluster.Apply(pod), (Changes{Change::kPodCreated, Change::kPodPlacement}));
 }
 

@@ -49,7 +49,7 @@ struct Controller {
   Kind kind = Kind::kReplicaSet;
   Symbol ns;
   Symbol name;
-  Symbol uid;
+  Uid uid;
   Interned<Owner> owner;
   Selector selector;
   // Left empty when `replicas` is 0: a Deployment keeps ten old ReplicaSets.

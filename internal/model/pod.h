@@ -7,6 +7,7 @@
 
 #include "internal/model/pod_spec.h"
 #include "internal/model/timestamp.h"
+#include "internal/model/uid.h"
 
 namespace evenkeel::model {
 
@@ -19,7 +20,7 @@ struct Owner {
   Symbol api_group;  // "apps"; empty for the core group.
   Symbol kind;
   Symbol name;
-  Symbol uid;
+  Uid uid;
   EVENKEEL_INTERNABLE(Owner, kind, name, uid)
 };
 
@@ -78,7 +79,7 @@ struct PodState {
 struct Pod {
   Symbol ns;
   Symbol name;
-  Symbol uid;
+  Uid uid;
   Labels labels;
   Interned<Owner> owner;  // Empty for a bare pod.
   Interned<EvictionHints> hints;
@@ -107,6 +108,8 @@ struct Pod {
   bool live() const { return !finished() && !terminating; }
   bool bound() const { return node != kNoNode; }
   bool OwnedByDaemonSet() const { return owner->kind == "DaemonSet"; }
+  // Such a pod comes and goes with its node, and keeps no autoscaler from removing it.
+  bool BelongsToItsNode() const { return OwnedByDaemonSet() || hints->mirror; }
   const Demand& demand() const { return *spec->demand; }
   // "namespace/name"
   std::string Key() const;

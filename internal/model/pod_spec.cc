@@ -29,12 +29,14 @@ ResourceList ContainerRequests(const PodSpec& spec, const ResourceList& fallback
 
 Demand DemandOf(const PodSpec& spec) {
   static const auto* const defaults = new ResourceList({{kCpu, 100}, {kMemory, int64_t{200} * 1024 * 1024 * 1000}});
-  const auto whole_pod = [&](const ResourceList& requests) { return Resources::From(requests.Plus(spec.overhead)); };
+  const auto whole_pod = [&](const ResourceList& requests) {
+    return Resources::From(requests.Plus(spec.extras->overhead));
+  };
   const ResourceList with_defaults = ContainerRequests(spec, *defaults);
-  const Resources scoring = whole_pod(spec.pod_requests.FilledFrom(with_defaults));
+  const Resources scoring = whole_pod(spec.extras->pod_requests.FilledFrom(with_defaults));
   const Resources incoming = whole_pod(with_defaults);
-  Demand demand{whole_pod(spec.pod_requests.FilledFrom(ContainerRequests(spec, {}))), scoring.cpu, scoring.memory,
-                incoming.cpu, incoming.memory};
+  Demand demand{whole_pod(spec.extras->pod_requests.FilledFrom(ContainerRequests(spec, {}))), scoring.cpu,
+                scoring.memory, incoming.cpu, incoming.memory};
   demand.requests.pods = 1;
   return demand;
 }
@@ -42,7 +44,7 @@ Demand DemandOf(const PodSpec& spec) {
 Selector WithLabelKeys(const Selector& selector, const List<Symbol>& keys, Operator op, const Labels& labels) {
   std::vector<Requirement> added;
   for (const Symbol& key : keys) {
-    if (const Symbol* value = labels.Find(key)) added.push_back({key, op, {*value}});
+    if (const Symbol* value = labels.Find(key)) added.push_back({key, op, List<Symbol>::Of({*value})});
   }
   return selector.And(Selector(std::move(added)));
 }
@@ -70,9 +72,8 @@ Interned<PodSpec> MakeSpec(PodSpec spec, const Labels& pod_labels) {
 
   // Replicas are listed next to each other, so the last answer is usually the next one too.
   thread_local PodSpec last;
-  if (last.demand.empty() || last.containers != spec.containers || last.pod_requests != spec.pod_requests ||
-      last.overhead != spec.overhead) {
-    last = {.containers = spec.containers, .pod_requests = spec.pod_requests, .overhead = spec.overhead};
+  if (last.demand.empty() || last.containers != spec.containers || last.extras != spec.extras) {
+    last = {.containers = spec.containers, .extras = spec.extras};
     last.demand = Interned<Demand>(DemandOf(spec));
   }
   spec.demand = last.demand;

@@ -7,6 +7,8 @@
 
 namespace evenkeel::model {
 
+inline const Symbol kDefaultScheduler("default-scheduler");
+
 enum class ContainerRole : uint8_t { kRegular, kInit, kSidecar };
 
 struct Container {
@@ -32,26 +34,31 @@ struct Demand {
   EVENKEEL_INTERNABLE(Demand, requests, scoring_cpu, scoring_memory)
 };
 
-// The part of a pod's or a template's spec that decides where it may run. Replicas share one. Build it with MakeSpec.
-struct PodSpec {
-  List<Container> containers;  // Init containers and sidecars in their declared order, then the regular ones.
-  ResourceList pod_requests;   // spec.resources.requests.
+// The part of a spec that most workloads leave out or have alike, and so share.
+struct SpecExtras {
+  ResourceList pod_requests;  // spec.resources.requests.
   ResourceList overhead;
-  Interned<NodeRules> node_rules;
-  List<AffinityTerm> affinity;
-  List<SpreadConstraint> spread;
   List<HostPort> host_ports;   // Of regular containers and sidecars; hostNetwork defaults them to containerPort.
   List<Symbol> claims;         // The names of persistentVolumeClaim volumes' claims.
   List<Symbol> local_volumes;  // The names of emptyDir and hostPath volumes.
-  Symbol scheduler_name;       // Never empty: the default is default-scheduler.
+  Symbol scheduler_name = kDefaultScheduler;  // Never empty.
   int32_t priority = 0;
   bool has_resource_claims = false;
   bool has_ephemeral_claims = false;  // Generic ephemeral volumes.
   bool has_scheduling_gates = false;
+  EVENKEEL_INTERNABLE(SpecExtras, pod_requests, overhead, host_ports, claims, local_volumes, priority)
+};
+
+// The part of a pod's or a template's spec that decides where it may run. Replicas share one. Build it with MakeSpec.
+struct PodSpec {
+  List<Container> containers;  // Init containers and sidecars in their declared order, then the regular ones.
+  Interned<NodeRules> node_rules;
+  List<AffinityTerm> affinity;
+  List<SpreadConstraint> spread;
+  Interned<SpecExtras> extras;
 
   Interned<Demand> demand;  // Derived.
-  EVENKEEL_INTERNABLE(PodSpec, containers, pod_requests, overhead, node_rules, affinity, spread, host_ports, claims,
-                      local_volumes, priority)
+  EVENKEEL_INTERNABLE(PodSpec, containers, node_rules, affinity, spread, extras)
 };
 
 // Derives `demand`, merges (mis)matchLabelKeys into the selectors as the API server does, and interns the result.

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <memory>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "internal/model/boxed.h"
 #include "internal/model/symbol.h"
 
 namespace evenkeel::model {
 
-// The objects of one kind, by namespace and name, at stable addresses. Each remembers the relist that last saw it.
+// The objects of one kind, by namespace and name, at stable addresses. Each knows whether the last relist saw it.
 template <typename T>
 class Table {
  public:
@@ -30,14 +30,16 @@ class Table {
   T* Touch(const Key& key) {
     const auto found = rows_.find(key);
     if (found == rows_.end()) return nullptr;
-    (*found)->relist = relist_;
+    (*found)->listed = true;
     return &(*found)->object;
   }
   // The name must be new.
-  T& Insert(T object) { return (*rows_.insert(std::make_unique<Row>(Row{std::move(object), relist_})).first)->object; }
+  T& Insert(T object) { return (*rows_.insert(Boxed<Row>({std::move(object)})).first)->object; }
   void Erase(const Key& key) { rows_.erase(key); }
 
-  void BeginRelist() { ++relist_; }
+  void BeginRelist() {
+    for (const auto& row : rows_) row->listed = false;
+  }
   template <typename Visit>
   void ForEach(Visit&& visit) const {
     for (const auto& row : rows_) visit(std::as_const(row->object));
@@ -45,7 +47,7 @@ class Table {
   template <typename Visit>
   void ForEachUnlisted(Visit&& visit) const {
     for (const auto& row : rows_) {
-      if (row->relist != relist_) visit(std::as_const(row->object));
+      if (!row->listed) visit(std::as_const(row->object));
     }
   }
   size_t size() const { return rows_.size(); }
@@ -54,11 +56,11 @@ class Table {
 
  private:
   struct Row {
-    T object;
-    uint32_t relist;
+    [[no_unique_address]] T object;  // Lets the flag use its padding.
+    bool listed = true;
   };
   static Key View(const Key& key) { return key; }
-  static Key View(const std::unique_ptr<Row>& row) { return KeyOf(row->object); }
+  static Key View(const Boxed<Row>& row) { return KeyOf(row->object); }
   struct Hash {
     using is_transparent = void;
     size_t operator()(const auto& value) const {
@@ -71,8 +73,7 @@ class Table {
     bool operator()(const auto& a, const auto& b) const { return View(a) == View(b); }
   };
 
-  absl::flat_hash_set<std::unique_ptr<Row>, Hash, Equal> rows_;
-  uint32_t relist_ = 0;
+  absl::flat_hash_set<Boxed<Row>, Hash, Equal> rows_;
 };
 
 }  // namespace evenkeel::model

@@ -69,13 +69,9 @@ Interned<NodeRules> MergeNodeRules(const NodeRules& pod, const NodeRules& from_t
   return Interned<NodeRules>(merged);
 }
 
-PodSpec MergeSpec(const PodSpec& pod, const PodSpec& from_template, bool current) {
-  PodSpec merged = pod;
-  merged.containers = MergeContainers(pod, from_template, current);
+Interned<SpecExtras> MergeExtras(const SpecExtras& pod, const SpecExtras& from_template, bool current) {
+  SpecExtras merged = pod;
   merged.pod_requests = from_template.pod_requests.FilledFrom(pod.pod_requests);
-  merged.node_rules = MergeNodeRules(*pod.node_rules, *from_template.node_rules, current);
-  if (!current || pod.affinity.empty()) merged.affinity = from_template.affinity;
-  if (!current || pod.spread.empty()) merged.spread = from_template.spread;
   merged.host_ports = current ? Union(pod.host_ports, from_template.host_ports) : from_template.host_ports;
   // A StatefulSet's claims are in the pod and not in the template.
   merged.claims = Union(pod.claims, from_template.claims);
@@ -83,7 +79,15 @@ PodSpec MergeSpec(const PodSpec& pod, const PodSpec& from_template, bool current
   merged.has_resource_claims |= from_template.has_resource_claims;
   merged.has_ephemeral_claims |= from_template.has_ephemeral_claims;
   merged.has_scheduling_gates = from_template.has_scheduling_gates;
-  return merged;
+  return Interned<SpecExtras>(merged);
+}
+
+PodSpec MergeSpec(const PodSpec& pod, const PodSpec& from_template, bool current) {
+  return {.containers = MergeContainers(pod, from_template, current),
+          .node_rules = MergeNodeRules(*pod.node_rules, *from_template.node_rules, current),
+          .affinity = current && !pod.affinity.empty() ? pod.affinity : from_template.affinity,
+          .spread = current && !pod.spread.empty() ? pod.spread : from_template.spread,
+          .extras = MergeExtras(*pod.extras, *from_template.extras, current)};
 }
 
 }  // namespace
@@ -105,7 +109,7 @@ Workload WorkloadOf(const Cluster& cluster, const Pod& pod) {
 std::vector<const Replicas*> MembersOf(const Cluster& cluster, const Pod& pod) {
   std::vector<const Replicas*> members;
   if (pod.owner.empty()) return members;
-  const Symbol top = WorkloadOf(cluster, pod).uid;
+  const Uid top = WorkloadOf(cluster, pod).uid;
   if (const Replicas* direct = cluster.FindReplicas(top)) members.push_back(direct);
   for (const Controller* controller : cluster.ControllersOwnedBy(top)) {
     if (controller->uid != top) members.push_back(cluster.FindReplicas(controller->uid));

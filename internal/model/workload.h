@@ -13,7 +13,7 @@ struct Workload {
   Symbol ns;
   Symbol kind;
   Symbol name;
-  Symbol uid;
+  Uid uid;
 
   // "default/Deployment/web"
   std::string ToString() const;

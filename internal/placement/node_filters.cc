@@ -55,11 +55,12 @@ Verdict OutOfReach(const Volume& volume) {
 }  // namespace
 
 void FilterHostPorts(const WhatIf& what_if, const Pod& pod, Refuse refuse) {
-  for (const model::HostPort& wanted : pod.spec->host_ports) {
+  for (const model::HostPort& wanted : pod.spec->extras->host_ports) {
     const Verdict verdict{Filter::kHostPort, Symbol(absl::StrCat(wanted.port))};
     const auto conflicts = [&](const model::HostPort& port) { return port.ConflictsWith(wanted); };
     for (const Pod* other : what_if.pods_with_host_ports()) {
-      if (std::ranges::any_of(other->spec->host_ports, conflicts) && what_if.presence(*other) != Presence::kAbsent) {
+      if (std::ranges::any_of(other->spec->extras->host_ports, conflicts) &&
+          what_if.presence(*other) != Presence::kAbsent) {
         refuse(other->node, verdict);
       }
     }
@@ -68,7 +69,7 @@ void FilterHostPorts(const WhatIf& what_if, const Pod& pod, Refuse refuse) {
 
 void VolumeFilter::Run(const Pod& pod, Refuse refuse) {
   Attached wanted;
-  for (const Symbol& claim : pod.spec->claims) {
+  for (const Symbol& claim : pod.spec->extras->claims) {
     if (const Verdict verdict = ClaimVerdict(pod, claim); !verdict.ok()) {
       for (const NodeIndex node : what_if_.nodes().order()) refuse(node, verdict);
       return;
@@ -96,7 +97,7 @@ Verdict VolumeFilter::ClaimVerdict(const Pod& pod, const Symbol& name) const {
   if (!claim->single_pod) return {};
   bool in_use = false;
   what_if_.ForEachPodEverIn(pod.ns, [&](const Pod& other) {
-    in_use |= std::ranges::count(other.spec->claims, name) > 0 && what_if_.presence(other) != Presence::kAbsent;
+    in_use |= std::ranges::count(other.spec->extras->claims, name) > 0 && what_if_.presence(other) != Presence::kAbsent;
   });
   return in_use ? refusal("is ReadWriteOncePod and in use") : Verdict{};
 }
@@ -166,7 +167,7 @@ const VolumeFilter::Attached& VolumeFilter::AttachedTo(NodeIndex node) {
   for (const Volume* volume : volumes.attachments) attach(volume);
   what_if_.ForEachPodEverOn(node, [&](const Pod& pod) {
     if (what_if_.presence(pod) == Presence::kAbsent) return;
-    for (const Symbol& claim : pod.spec->claims) attach(VolumeOf(pod.ns, claim));
+    for (const Symbol& claim : pod.spec->extras->claims) attach(VolumeOf(pod.ns, claim));
   });
   return volumes.attached;
 }

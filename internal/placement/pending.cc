@@ -12,7 +12,7 @@ using model::Pod;
 
 bool QueueOrder(const Pod* a, const Pod* b) {
   const auto rank = [](const Pod* pod) {
-    return std::tuple(pod->nominated_node_name.empty(), -int64_t{pod->spec->priority}, pod->created);
+    return std::tuple(pod->nominated_node_name.empty(), -int64_t{pod->spec->extras->priority}, pod->created);
   };
   return rank(a) != rank(b) ? rank(a) < rank(b) : model::NameOrder(a, b);
 }
@@ -28,7 +28,7 @@ NodeIndex PickLanding(const Prediction& prediction, const Pod& pod) {
 PendingPods::PendingPods(WhatIf& what_if, Scheduler& scheduler) : what_if_(what_if), scheduler_(scheduler) {
   std::vector<const Pod*> queue;
   for (const Pod* pod : what_if.cluster().PodsOn(kNoNode)) {
-    if (pod->live() && !pod->spec->has_scheduling_gates) queue.push_back(pod);
+    if (pod->live() && !pod->spec->extras->has_scheduling_gates) queue.push_back(pod);
   }
   std::ranges::sort(queue, QueueOrder);
 

@@ -47,14 +47,14 @@ W Terminating(W workload) {
 }
 
 W WithClaim(W workload, const char* claim) {
-  return workload.EditSpec([&](model::PodSpec& spec) { spec.claims = model::List<Symbol>({Symbol(claim)}); });
+  return workload.EditExtras([&](model::SpecExtras& extras) { extras.claims = model::List<Symbol>({Symbol(claim)}); });
 }
 
 TEST(Prediction, Filters) {
   const std::vector<N> two = {N("a").Zone("x"), N("b").Zone("y")};
   const auto on_port = [](const char* name, const char* ip) {
-    return W(name).EditSpec([&](model::PodSpec& spec) {
-      spec.host_ports = model::List<model::HostPort>({{80, Symbol("TCP"), Symbol(ip)}});
+    return W(name).EditExtras([&](model::SpecExtras& extras) {
+      extras.host_ports = model::List<model::HostPort>({{80, Symbol("TCP"), Symbol(ip)}});
     });
   };
   const auto claim = [](const char* name) {

@@ -46,7 +46,8 @@ const TopologyTerms& Scheduler::TermsOf(const model::Pod& pod) {
 
 void Scheduler::Evaluate(const model::Pod& pod, const TopologyTerms& terms) {
   const NodeTable& nodes = what_if_.nodes();
-  const bool sees_only_room = !terms.has_inter_pod_terms() && pod.spec->host_ports.empty() && pod.spec->claims.empty();
+  const bool sees_only_room =
+      !terms.has_inter_pod_terms() && pod.spec->extras->host_ports.empty() && pod.spec->extras->claims.empty();
   amendable_for_ = sees_only_room ? &pod : nullptr;
   const Partition& partition = classes_.Classify(pod, terms);
   const NodeSet& with_room = NodesWithRoom(pod);

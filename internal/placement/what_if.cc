@@ -36,7 +36,7 @@ WhatIf::WhatIf(const model::Cluster& cluster)
       const Presence own = presence(member);
       if (own == Presence::kAbsent) continue;
       (own == Presence::kLeaving ? held_ : kept_)[member.node].Add(demand);
-      if (!spec.host_ports.empty()) with_host_ports_.push_back(member.pod);
+      if (!spec.extras->host_ports.empty()) with_host_ports_.push_back(member.pod);
     }
   });
   for (const NodeIndex node : nodes_.by_name()) held_[node].Add(kept_[node]);
@@ -65,7 +65,7 @@ const Pod& WhatIf::Place(Pod pod, NodeIndex node) {
   const Pod& placed = placed_.emplace_back(std::move(pod));
   placed_on_[node].push_back(&placed);
   if (!placed.owner.empty()) placed_by_owner_[placed.owner->uid].push_back(&placed);
-  if (!placed.spec->host_ports.empty()) with_host_ports_.push_back(&placed);
+  if (!placed.spec->extras->host_ports.empty()) with_host_ports_.push_back(&placed);
   placed_cohorts_.Add(placed);
   placed_by_term_.Add(placed);
   undo_.emplace_back(&placed, Presence::kAbsent);
@@ -205,7 +205,7 @@ const Tally& WhatIf::SelectedBy(absl::Span<const AffinityTerm> terms, const Symb
   return TallyOf(set);
 }
 
-const Tally& WhatIf::OwnedBy(const Symbol& owner_uid) const {
+const Tally& WhatIf::OwnedBy(const model::Uid& owner_uid) const {
   const auto [entry, added] = owner_tallies_.try_emplace(owner_uid);
   if (!added) return entry->second;
   if (const model::Replicas* replicas = cluster_.FindReplicas(owner_uid)) CountInto(entry->second, replicas->pods);

@@ -67,7 +67,7 @@ class WhatIf {
   const Tally& Matching(const model::Symbol& ns, const model::Selector& selector) const;
   // The pods that every one of these terms selects, for a pod in `ns` that carries them.
   const Tally& SelectedBy(absl::Span<const model::AffinityTerm> terms, const model::Symbol& ns) const;
-  const Tally& OwnedBy(const model::Symbol& owner_uid) const;
+  const Tally& OwnedBy(const model::Uid& owner_uid) const;
   // Visits each term of placed pods that selects this pod, with the tally of its carriers.
   void ForEachTermSelecting(const model::Pod& pod,
                             absl::FunctionRef<void(const model::CarriedTerm&, const Tally&)> visit) const;
@@ -110,14 +110,14 @@ class WhatIf {
 
   std::deque<model::Pod> placed_;
   std::vector<std::vector<const model::Pod*>> placed_on_;
-  absl::flat_hash_map<model::Symbol, std::vector<const model::Pod*>> placed_by_owner_;
+  absl::flat_hash_map<model::Uid, std::vector<const model::Pod*>> placed_by_owner_;
   model::CohortIndex placed_cohorts_;
   model::TermIndex placed_by_term_;
 
   size_t trims_ = 0;
   mutable SetTallies set_tallies_;
   mutable model::SelectorIndex<SetTallies::value_type*> set_tallies_by_selector_;
-  mutable absl::node_hash_map<model::Symbol, Tally> owner_tallies_;
+  mutable absl::node_hash_map<model::Uid, Tally> owner_tallies_;
   mutable absl::node_hash_map<model::CarriedTerm, Tally> carrier_tallies_;
   // The answers of TalliesCounting. Each holds until a tally is added.
   struct Counting {

@@ -58,8 +58,6 @@ void CountHealthy(model::Cluster& cluster, const Pod& pod, int change) {
   }
 }
 
-bool BelongsToItsNode(const Pod& pod) { return pod.hints->mirror || pod.owner->kind == "DaemonSet"; }
-
 bool ReplacedOnlyWhenGone(const model::Cluster& cluster, const Pod& pod) {
   const model::Controller* controller = model::ControllerOf(cluster, pod);
   return controller != nullptr ? controller->replaces_when_gone : pod.owner->kind == "StatefulSet";
@@ -68,7 +66,7 @@ bool ReplacedOnlyWhenGone(const model::Cluster& cluster, const Pod& pod) {
 Pod PendingReplacement(const model::Cluster& cluster, const Pod& pod, absl::Time since) {
   Pod replacement = model::ReplacementFor(cluster, pod);
   replacement.name = pod.owner->kind == "StatefulSet" ? pod.name : model::Symbol(pod.name.str() + "-replacement");
-  replacement.uid = model::Symbol(pod.uid.str() + "-replacement");
+  replacement.uid = model::Uid(pod.uid.str() + "-replacement");
   replacement.created = {absl::ToUnixSeconds(since)};
   replacement.hypothetical = false;
   return replacement;
@@ -85,7 +83,7 @@ Outcome FailNodes(model::Cluster& cluster, const model::Selector& nodes, absl::T
       if (pod.terminating) continue;
       ++outcome.pods;
       if (pod.ready) CountHealthy(cluster, pod, -1);
-      pod.terminating = !BelongsToItsNode(pod);
+      pod.terminating = !pod.BelongsToItsNode();
       if (pod.terminating && !pod.owner.empty() && !ReplacedOnlyWhenGone(cluster, pod)) {
         cluster.Apply(PendingReplacement(cluster, pod, since));
         ++outcome.replaced;

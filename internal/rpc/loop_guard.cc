@@ -14,14 +14,14 @@ constexpr absl::Duration kMemory = absl::Hours(24);
 
 void LoopGuard::NoteMove(const model::Cluster& cluster, const model::Pod& pod, absl::Time now) {
   History& history = workloads_[model::WorkloadOf(cluster, pod).uid];
-  if (!history.originals.contains(pod.uid.view())) {
+  if (!history.originals.contains(pod.uid)) {
     history = {.hold = std::max(kFirstHold, 2 * history.hold)};
-    history.originals.insert(pod.uid.str());
+    history.originals.insert(pod.uid);
     for (const model::Replicas* member : model::MembersOf(cluster, pod)) {
-      for (const model::Pod* sibling : member->pods) history.originals.insert(sibling->uid.str());
+      for (const model::Pod* sibling : member->pods) history.originals.insert(sibling->uid);
     }
   }
-  history.victims[pod.name.str()] = pod.uid.str();
+  history.victims[pod.name] = pod.uid;
   history.last_named = now;
 }
 
@@ -29,8 +29,7 @@ absl::Duration LoopGuard::Hold(const model::Cluster& cluster, const model::Pod& 
   const auto found = workloads_.find(model::WorkloadOf(cluster, pod).uid);
   if (found == workloads_.end()) return absl::ZeroDuration();
   History& history = found->second;
-  if (history.originals.contains(pod.uid.view()) || now >= history.last_named + history.hold)
-    return absl::ZeroDuration();
+  if (history.originals.contains(pod.uid) || now >= history.last_named + history.hold) return absl::ZeroDuration();
   // A planned move may never have been sent.
   const bool evicted = std::ranges::any_of(history.victims, [&](const auto& victim) {
     const model::Pod* current = cluster.FindPod(pod.ns, victim.first);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/time/time.h"
@@ -27,12 +25,12 @@ class LoopGuard {
 
  private:
   struct History {
-    absl::flat_hash_set<std::string> originals;             // The UIDs of its pods before the move.
-    absl::flat_hash_map<std::string, std::string> victims;  // UIDs by name.
+    absl::flat_hash_set<model::Uid> originals;               // Its pods before the move.
+    absl::flat_hash_map<model::Symbol, model::Uid> victims;  // By name.
     absl::Duration hold;
     absl::Time last_named;
   };
-  absl::flat_hash_map<model::Symbol, History> workloads_;  // By UID.
+  absl::flat_hash_map<model::Uid, History> workloads_;
 };
 
 }  // namespace evenkeel::rpc

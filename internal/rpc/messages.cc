@@ -30,7 +30,7 @@ void CopyPod(const Subject& subject, wire::Pod& into) {
   into.set_workload_name(subject.workload.name.str());
   into.set_phase(std::string(model::PhaseName(pod.phase)));
   into.set_ready(pod.ready);
-  into.set_priority(pod.spec->priority);
+  into.set_priority(pod.spec->extras->priority);
   into.set_restarts(pod.restarts);
   into.set_created(pod.created.seconds);
   CopyResources(pod.demand().requests, *into.mutable_requests());

@@ -159,7 +159,7 @@ class Planner::Pass {
 
   bool Refused(const Profile* profile, const model::Pod& pod) const {
     return std::ranges::any_of(entries_, [&](const Entry& entry) {
-      return entry.run.profile == profile && entry.service->refusals().contains(pod.uid.view());
+      return entry.run.profile == profile && entry.service->refusals().contains(pod.uid);
     });
   }
 
@@ -265,7 +265,7 @@ class Planner::Pass {
   std::vector<Entry> entries_;
   absl::flat_hash_set<const Profile*> vetoable_;
   absl::flat_hash_set<Question> asked_;
-  absl::flat_hash_set<std::pair<const Profile*, model::Symbol>> widened_;  // Workloads that were asked about whole.
+  absl::flat_hash_set<std::pair<const Profile*, model::Uid>> widened_;  // Workloads that were asked about whole.
   absl::btree_map<std::tuple<std::string, int, std::string>, framework::Blocked> held_;
   ConsultedPlan result_;
 };

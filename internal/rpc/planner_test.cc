@@ -112,7 +112,8 @@ class PlannerTest : public ::testing::Test {
   void Replace(const std::string& name, const std::string& by) {
     model::Pod pod = *cluster_.FindPod(Symbol("default"), name);
     cluster_.Erase(pod);
-    pod.name = pod.uid = model::Symbol(by);
+    pod.name = model::Symbol(by);
+    pod.uid = model::Uid(by);
     cluster_.Apply(pod);
   }
 

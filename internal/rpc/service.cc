@@ -99,13 +99,13 @@ void Service::Propose(absl::Span<const Subject> pods, const std::stop_token& sto
   Ask<wire::ProposeRequest, wire::ProposeResponse>(
       pods, stop, [this](absl::Span<const Subject> batch, const wire::ProposeResponse& response) {
         proposals_until_ = std::min(proposals_until_, now_ + AnswerLifetime(response.ask_again_seconds()));
-        absl::flat_hash_map<absl::string_view, const model::Pod*> offered;
-        for (const Subject& subject : batch) offered[subject.pod->uid.view()] = subject.pod;
+        absl::flat_hash_map<model::Uid, const model::Pod*> offered;
+        for (const Subject& subject : batch) offered[subject.pod->uid] = subject.pod;
         for (const wire::Proposal& proposal : response.proposals()) {
-          const auto entry = offered.extract(proposal.uid());
+          const auto entry = offered.extract(model::Uid(proposal.uid()));
           if (entry.empty() || proposals_.size() == kMaxProposals) continue;
           const model::Pod& pod = *entry.mapped();
-          proposals_.push_back({pod.ns, pod.name.str(), pod.uid.str(), TidyReason(proposal.reason())});
+          proposals_.push_back({pod.ns, pod.name.str(), pod.uid, TidyReason(proposal.reason())});
         }
       });
 }
@@ -117,8 +117,8 @@ void Service::Veto(absl::Span<const Subject> moves, const std::stop_token& stop)
           const auto verdict = response.verdicts().find(subject.pod->uid.str());
           const bool judged = verdict != response.verdicts().end();
           if (judged && verdict->second.allow()) continue;
-          refusals_[subject.pod->uid.str()] = {judged ? TidyReason(verdict->second.reason()) : "it gave no verdict",
-                                               now_ + AnswerLifetime(response.ask_again_seconds())};
+          refusals_[subject.pod->uid] = {judged ? TidyReason(verdict->second.reason()) : "it gave no verdict",
+                                         now_ + AnswerLifetime(response.ask_again_seconds())};
         }
       });
 }

@@ -44,7 +44,7 @@ class Service {
   const std::vector<framework::Proposal>& proposals() const { return proposals_; }
   absl::Time proposals_until() const { return proposals_until_; }
   // By the pod's UID.
-  const absl::flat_hash_map<std::string, Refusal>& refusals() const { return refusals_; }
+  const absl::flat_hash_map<model::Uid, Refusal>& refusals() const { return refusals_; }
 
  private:
   using Probe = std::function<absl::Status(Channel&, const std::stop_token&)>;
@@ -69,7 +69,7 @@ class Service {
   absl::Status failure_;
   std::vector<framework::Proposal> proposals_;
   absl::Time proposals_until_ = absl::InfinitePast();
-  absl::flat_hash_map<std::string, Refusal> refusals_;
+  absl::flat_hash_map<model::Uid, Refusal> refusals_;
 
   // While the service is down, these two belong to the prober.
   std::unique_ptr<Channel> channel_;

@@ -95,9 +95,7 @@ NodeBuilder& NodeBuilder::Edit(const std::function<void(model::Node&)>& edit) {
 }
 
 WorkloadBuilder::WorkloadBuilder(absl::string_view name)
-    : name_(name), labels_(MakeLabels(absl::StrCat("app=", name))), requests_(MakeResources("cpu=100m")) {
-  spec_.scheduler_name = Symbol("default-scheduler");
-}
+    : name_(name), labels_(MakeLabels(absl::StrCat("app=", name))), requests_(MakeResources("cpu=100m")) {}
 
 WorkloadBuilder& WorkloadBuilder::On(absl::string_view node, int count) {
   nodes_.insert(nodes_.end(), count, Symbol(node));
@@ -161,6 +159,11 @@ WorkloadBuilder& WorkloadBuilder::Tolerate(absl::string_view key) {
   return *this;
 }
 
+WorkloadBuilder& WorkloadBuilder::EditExtras(const std::function<void(model::SpecExtras&)>& edit) {
+  edit(extras_);
+  return *this;
+}
+
 WorkloadBuilder& WorkloadBuilder::EditSpec(const std::function<void(model::PodSpec&)>& edit) {
   edit(spec_);
   return *this;
@@ -171,7 +174,7 @@ WorkloadBuilder& WorkloadBuilder::Age(absl::Duration age) {
 }
 
 WorkloadBuilder& WorkloadBuilder::Priority(int32_t priority) {
-  spec_.priority = priority;
+  extras_.priority = priority;
   return *this;
 }
 
@@ -200,12 +203,13 @@ WorkloadBuilder& WorkloadBuilder::EditController(std::function<void(model::Contr
 
 std::vector<model::Object> WorkloadBuilder::Build() const {
   model::PodSpec declared = spec_;
+  declared.extras = model::Interned<model::SpecExtras>(extras_);
   if (declared.containers.empty()) {
     Append(declared.containers, {.name = Symbol("main"), .image = Symbol(name_), .requests = requests_});
   }
   if (declared.node_rules.empty()) declared.node_rules = model::Interned<model::NodeRules>(rules_);
   const model::Interned<model::PodSpec> spec = model::MakeSpec(std::move(declared), labels_);
-  const Symbol uid(absl::StrCat(ns_.str(), ".", name_));
+  const model::Uid uid(absl::StrCat(ns_.str(), ".", name_));
 
   std::vector<model::Object> objects;
   const std::optional<model::Kind> kind = ControllerKind(owner_kind_);
@@ -221,7 +225,7 @@ std::vector<model::Object> WorkloadBuilder::Build() const {
   }
   for (size_t i = 0; i < nodes_.size(); ++i) {
     model::Pod pod{
-        .ns = ns_, .name = Symbol(absl::StrCat(name_, "-", i)), .uid = Symbol(absl::StrCat(uid.str(), "-", i))};
+        .ns = ns_, .name = Symbol(absl::StrCat(name_, "-", i)), .uid = model::Uid(absl::StrCat(uid.str(), "-", i))};
     pod.labels = labels_;
     if (!owner_kind_.empty()) {
       const Symbol group(kind == model::Kind::kJob                     ? "batch"

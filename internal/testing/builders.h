@@ -61,6 +61,7 @@ class WorkloadBuilder {
   WorkloadBuilder& PreferNodes(absl::string_view selector, int weight = 100);
   // An empty key tolerates everything.
   WorkloadBuilder& Tolerate(absl::string_view key);
+  WorkloadBuilder& EditExtras(const std::function<void(model::SpecExtras&)>& edit);
   WorkloadBuilder& EditSpec(const std::function<void(model::PodSpec&)>& edit);
   WorkloadBuilder& Age(absl::Duration age);
   WorkloadBuilder& Priority(int32_t priority);
@@ -84,6 +85,7 @@ class WorkloadBuilder {
   model::EvictionHints hints_;
   model::NodeRules rules_;
   model::PodSpec spec_;
+  model::SpecExtras extras_;
   std::vector<model::Symbol> nodes_;
   std::vector<std::function<void(model::Pod&)>> pod_edits_;
   std::vector<std::function<void(model::Controller&)>> controller_edits_;

@@ -40,16 +40,18 @@ void ExpectPlacementRules(const model::PodSpec& spec) {
       {model::kZoneLabel, 2, 3, true, false, true, Where("app=web,rev=1"), Names({"rev"})},
       {Symbol("rack"), 1, 1, false, true, false, model::Selector::Nothing()}};
   EXPECT_TRUE(spec.spread.ToVector() == spread);
-  EXPECT_TRUE(spec.host_ports.ToVector() == std::vector<model::HostPort>({{8080, Symbol("UDP"), Symbol("127.0.0.1")}}));
-  EXPECT_TRUE(spec.claims == Names({"data"}) && spec.local_volumes == Names({"scratch", "logs"}));
-  EXPECT_TRUE(spec.has_ephemeral_claims && spec.has_resource_claims && !spec.has_scheduling_gates);
-  EXPECT_EQ(spec.scheduler_name.str(), "batch");
-  EXPECT_EQ(spec.priority, 1000);
+  EXPECT_TRUE(spec.extras->host_ports.ToVector() ==
+              std::vector<model::HostPort>({{8080, Symbol("UDP"), Symbol("127.0.0.1")}}));
+  EXPECT_TRUE(spec.extras->claims == Names({"data"}) && spec.extras->local_volumes == Names({"scratch", "logs"}));
+  EXPECT_TRUE(spec.extras->has_ephemeral_claims && spec.extras->has_resource_claims &&
+              !spec.extras->has_scheduling_gates);
+  EXPECT_EQ(spec.extras->scheduler_name.str(), "batch");
+  EXPECT_EQ(spec.extras->priority, 1000);
 }
 
 void ExpectRunningPod(const model::Pod* pod) {
   ASSERT_NE(pod, nullptr);
-  EXPECT_TRUE(*pod->owner == (model::Owner{Symbol("apps"), Symbol("ReplicaSet"), Symbol("web-1"), Symbol("r1")}));
+  EXPECT_TRUE(*pod->owner == (model::Owner{Symbol("apps"), Symbol("ReplicaSet"), Symbol("web-1"), model::Uid("r1")}));
   EXPECT_EQ(pod->hints->deletion_cost, -5);
   EXPECT_EQ(pod->node_name.str(), "n1");
   EXPECT_EQ(pod->demand().requests.cpu, 400);  // The sidecar's 100m, and the 300m that a resize still holds.
@@ -70,11 +72,11 @@ void ExpectRunningPod(const model::Pod* pod) {
 
 void ExpectWaitingPod(const model::Pod* pod) {
   ASSERT_NE(pod, nullptr);
-  EXPECT_TRUE(!pod->bound() && pod->unschedulable && pod->owner.empty() && pod->spec->has_scheduling_gates);
+  EXPECT_TRUE(!pod->bound() && pod->unschedulable && pod->owner.empty() && pod->spec->extras->has_scheduling_gates);
   EXPECT_EQ(pod->nominated_node_name.str(), "n1");
   EXPECT_EQ(pod->demand().requests.cpu, 2000);
-  EXPECT_EQ(pod->spec->scheduler_name.str(), "default-scheduler");
-  EXPECT_TRUE(pod->spec->host_ports.ToVector() == std::vector<model::HostPort>({{53, Symbol("TCP"), {}}}));
+  EXPECT_EQ(pod->spec->extras->scheduler_name.str(), "default-scheduler");
+  EXPECT_TRUE(pod->spec->extras->host_ports.ToVector() == std::vector<model::HostPort>({{53, Symbol("TCP"), {}}}));
 }
 
 void ExpectNode(const model::Cluster& cluster) {

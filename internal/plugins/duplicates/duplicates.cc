@@ -46,6 +46,9 @@ class Inspection final : public framework::Inspection {
   std::vector<const Replicas*> Crowded() const {
     // Owners are interned, so equal ones have one address.
     std::vector<std::pair<const model::Owner*, const model::Cohort*>> by_owner;
+    size_t cohorts = 0;
+    cluster_.ForEachCohort([&](const model::Cohort&) { ++cohorts; });
+    by_owner.reserve(cohorts);
     cluster_.ForEachCohort(
         [&](const model::Cohort& cohort) { by_owner.emplace_back(&*cohort.example().owner, &cohort); });
     std::ranges::sort(by_owner);
@@ -84,7 +87,7 @@ class Inspection final : public framework::Inspection {
 
   // Takes one pod at a time from the most crowded node, until no node has two more than another.
   void Spread(const Replicas& replicas, framework::Mover& mover) const {
-    const model::Symbol& owner = replicas.owner->uid;
+    const model::Uid& owner = replicas.owner->uid;
     const placement::Tally& siblings = cluster_.OwnedBy(owner);
     std::priority_queue<std::tuple<int32_t, int64_t, NodeIndex>> crowded;
     const auto enqueue = [&](NodeIndex node) {

@@ -22,9 +22,6 @@ struct Settings {
   size_t more_underused_than = 0;
 };
 
-// Such a pod goes with its node, and keeps no autoscaler from removing it.
-bool BelongsToNode(const Pod& pod) { return pod.OwnedByDaemonSet() || pod.hints->mirror; }
-
 class Inspection final : public framework::Inspection {
  public:
   Inspection(const Settings& settings, const framework::Survey& survey)
@@ -60,7 +57,7 @@ class Inspection final : public framework::Inspection {
     if (node == model::kNoNode || node == victim.node) return false;
     if (settings_.utilization.load && !usage_.Knows(node)) return false;
     if (usage_.Knows(node) && Emptiness(node) == 0) return true;
-    return cluster_.AnyStayingOn(node, [](const Pod& pod) { return !BelongsToNode(pod); });
+    return cluster_.AnyStayingOn(node, [](const Pod& pod) { return !pod.BelongsToItsNode(); });
   }
 
   bool Dislikes(const Pod& pod) override { return Emptiness(pod.node) > 0; }
@@ -84,7 +81,7 @@ class Inspection final : public framework::Inspection {
       const auto requests = [&](const model::Symbol& resource) {
         return resource != model::kPods && pod.demand().requests.Get(resource) > 0;
       };
-      if (BelongsToNode(pod)) return;
+      if (pod.BelongsToItsNode()) return;
       if (!settings_.only_thresholding_pods || std::ranges::any_of(settings_.utilization.resources, requests)) {
         pods.push_back(&pod);
       }

@@ -82,7 +82,7 @@ void CarryOut(const PlannedMove& move, model::Cluster& cluster) {
   if (!move.replaced) return;
   replacement.hypothetical = false;
   replacement.name = victim.name;
-  replacement.uid = model::Symbol(victim.uid.str() + "'");
+  replacement.uid = model::Uid(victim.uid.str() + "'");
   replacement.node_name = move.to;
   replacement.created = replacement.started = Ago(absl::ZeroDuration());
   replacement.ready = !move.to.empty();
