@@ -1,4 +1,6 @@
 // The command line. CLI11 is slow to compile, so only this file includes it: each command gets a plain struct.
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <memory>
 
@@ -193,4 +195,8 @@ int Main(int argc, char** argv) {
 }  // namespace
 }  // namespace evenkeel::cmd
 
-int main(int argc, char** argv) { return evenkeel::cmd::Main(argc, argv); }
+int main(int argc, char** argv) {
+  // Otherwise each reader's thread gets a heap of its own, and what it frees there is of no use to the planner.
+  mallopt(M_ARENA_MAX, 1);
+  return evenkeel::cmd::Main(argc, argv);
+}
