@@ -50,8 +50,8 @@ class Round {
     }
     if (Wants("run")) MeasureOperator(blueprint_, Plane(), table_);
     if (!Wants("peer")) return;
-    Compare("upstream: load", "nothing", load);
-    Compare("upstream: pass", "seven-plugins", plan);
+    if (load) Compare("upstream: load", "nothing", *load);
+    if (plan) Compare("upstream: pass", "seven-plugins", *plan);
   }
 
   // Plans with each pipeline. `smaller` is this function's result for a smaller cluster, if there is one.
@@ -90,7 +90,7 @@ class Round {
 
   e2e::Args Live() { return {"--kubeconfig", Plane().Kubeconfig()}; }
 
-  void Compare(const std::string& work, const std::string& policy, const std::optional<Figure>& ours) {
+  void Compare(const std::string& work, const std::string& policy, const Figure& ours) {
     const std::string name = absl::StrCat(table_.cluster(), ", ", work);
     std::optional<Figure> theirs = options_.reuse_peer.empty() ? std::nullopt : SavedFigure(options_.reuse_peer, name);
     if (theirs) {
@@ -99,10 +99,10 @@ class Round {
       table_.Add(work, theirs.emplace(TimePeer(blueprint_, options_.peer, Plane(), policy)));
       if (!options_.save_peer.empty()) SaveFigure(options_.save_peer, name, *theirs);
     }
-    if (!ours || !theirs) return;
+    if (!theirs) return;
     table_.Note(work + " over ours",
-                absl::StrFormat("%.1f times the CPU, %.1f times the memory", theirs->cpu_seconds / ours->cpu_seconds,
-                                theirs->peak_mib / ours->peak_mib));
+                absl::StrFormat("%.1f times the CPU, %.1f times the memory", theirs->cpu_seconds / ours.cpu_seconds,
+                                theirs->peak_mib / ours.peak_mib));
   }
 
   const Options& options_;
@@ -114,11 +114,17 @@ class Round {
 void MeasureAll(const Options& options) {
   Table table;
   if (options.steps.contains("convert")) table.Add("convert", TimeConvert());
+  const std::set<int> growth_sizes = options.steps.contains("growth") ? std::set{500, 5000} : std::set<int>();
+  std::set<int> sizes = growth_sizes;
+  sizes.insert(options.sizes.begin(), options.sizes.end());
   for (const std::string& shape : options.shapes) {
-    for (const int nodes : options.sizes) Round(options, *FindShape(shape), nodes, table).MeasureProcesses();
-    if (!options.steps.contains("growth")) continue;
-    const std::vector<Figure> smaller = Round(options, *FindShape(shape), 500, table).MeasureGrowth({});
-    Round(options, *FindShape(shape), 5000, table).MeasureGrowth(smaller);
+    std::vector<Figure> smaller;
+    for (const int nodes : sizes) {
+      // A large cluster takes minutes to set up, so one serves both. Growth goes first, as it changes nothing.
+      Round round(options, *FindShape(shape), nodes, table);
+      if (growth_sizes.contains(nodes)) smaller = round.MeasureGrowth(smaller);
+      if (std::ranges::count(options.sizes, nodes) > 0) round.MeasureProcesses();
+    }
   }
   if (!options.steps.contains("recovery")) return;
   for (const int nodes : options.recovery_sizes) Round(options, Shapes().front(), nodes, table).MeasureRecovery();
