@@ -3,10 +3,10 @@
 set -euo pipefail
 
 declare -A groups=(
-  [build]="ca-certificates ccache cmake g++ libabsl-dev libbenchmark-dev libcivetweb-dev libcli11-dev libcpprest-dev libgmock-dev
-    libgrpc++-dev libgtest-dev libprotobuf-dev libprotoc-dev libre2-dev libspdlog-dev libssl-dev libyaml-cpp-dev libyaml-dev mold
-    ninja-build nlohmann-json3-dev openssl pkg-config prometheus-cpp-dev protobuf-compiler protobuf-compiler-grpc
-    rapidjson-dev tzdata zlib1g-dev"
+  [build]="ca-certificates ccache cmake g++ libabsl-dev libbenchmark-dev libcivetweb-dev libcli11-dev libcpprest-dev
+    libdeflate-dev libgmock-dev libgrpc++-dev libgtest-dev libprotobuf-dev libprotoc-dev libre2-dev libspdlog-dev libssl-dev
+    libyaml-cpp-dev libyaml-dev mold ninja-build nlohmann-json3-dev openssl pkg-config prometheus-cpp-dev
+    protobuf-compiler protobuf-compiler-grpc rapidjson-dev tzdata"
   [test]="curl dpkg-dev file jq prometheus"
   [bench]="time"
   [manifests]="jq"

@@ -1,10 +1,9 @@
 find_package(RapidJSON REQUIRED)
-find_package(ZLIB REQUIRED)
 
 evenkeel_proto(kube_proto PROTOS proto/client.proto proto/meta.proto proto/metrics.proto proto/objects.proto proto/pod.proto)
 evenkeel_library(kube DEPS model absl::cord
   PRIVATE_DEPS codec kube_proto absl::random_random cpprestsdk::cpprest nlohmann_json::nlohmann_json OpenSSL::SSL
-    yaml-cpp ZLIB::ZLIB
+    yaml-cpp PkgConfig::libdeflate
   TEST_DEPS kube_fakes)
 set_source_files_properties(client.cc PROPERTIES COMPILE_DEFINITIONS EVENKEEL_VERSION="${PROJECT_VERSION}")
 # RapidJSON 1.1.0's stack adds to a null pointer to find that it has no room yet, which clang's sanitizer reports.

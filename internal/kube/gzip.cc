@@ -1,15 +1,16 @@
 #include "internal/kube/gzip.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
+#include <libdeflate.h>
 
-#include "absl/cleanup/cleanup.h"
+#include <memory>
+#include <new>
+
 #include "absl/strings/str_cat.h"
 
 namespace evenkeel::kube {
 
 absl::StatusOr<std::string> Gunzip(absl::string_view packed, size_t max_bytes) {
-  // The last four bytes give the unpacked size, which zlib then holds the data to.
+  // The last four bytes give the unpacked size, which libdeflate then holds the data to.
   constexpr size_t kSizeBytes = 4;
   size_t size = 0;
   for (size_t i = 1; i <= kSizeBytes && i <= packed.size(); ++i) {
@@ -19,14 +20,13 @@ absl::StatusOr<std::string> Gunzip(absl::string_view packed, size_t max_bytes) {
     return absl::ResourceExhaustedError(absl::StrCat("the response unpacks to more than ", max_bytes, " bytes"));
   }
   std::string plain(size, '\0');
-  z_stream stream{.next_in = reinterpret_cast<const Bytef*>(packed.data()),
-                  .avail_in = static_cast<uInt>(packed.size()),
-                  .next_out = reinterpret_cast<Bytef*>(plain.data()),
-                  .avail_out = static_cast<uInt>(size)};
-  constexpr int kGzipWindow = 16 + MAX_WBITS;
-  const absl::Cleanup end = [&] { inflateEnd(&stream); };
-  if (inflateInit2(&stream, kGzipWindow) != Z_OK || inflate(&stream, Z_FINISH) != Z_STREAM_END ||
-      stream.avail_in != 0) {
+  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (decompressor == nullptr) throw std::bad_alloc();
+  size_t read = 0;
+  if (libdeflate_gzip_decompress_ex(decompressor.get(), packed.data(), packed.size(), plain.data(), size, &read,
+                                    /*actual_out_nbytes_ret=*/nullptr) != LIBDEFLATE_SUCCESS ||
+      read != packed.size()) {
     return absl::DataLossError("the compressed response is damaged");
   }
   return plain;
