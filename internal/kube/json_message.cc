@@ -73,6 +73,7 @@ absl::Status FillObject(const rapidjson::Value& json, Message& message) {
   if (!json.IsObject()) return Expected("a map");
   for (int i = 0; i < type->field_count(); ++i) {
     const FieldDescriptor& field = *type->field(i);
+    if (absl::StartsWith(field.name(), "unread_")) continue;
     const bool inlined = field.name() == "inlined";
     const absl::Status status = FillField(inlined ? json : Member(json, field.json_name()), field, message);
     if (!status.ok()) return inlined ? status : Under("." + field.json_name(), status);
