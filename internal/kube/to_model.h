@@ -35,6 +35,9 @@ auto MapEach(const Repeated<T>& elements, Convert convert) {
   return out;
 }
 
+// For text that is likely to come again soon, such as a label's key. It spares a lock and the search of a large table.
+model::Symbol ToSymbol(absl::string_view text);
+
 model::Symbol NamespaceOf(const wire::ObjectMeta& meta);
 // An object that was written by hand may have no UID, and then gets one from its name.
 model::Uid UidOf(const wire::ObjectMeta& meta, absl::string_view kind);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "absl/strings/str_cat.h"
 #include "internal/kube/kinds.h"
@@ -15,13 +16,20 @@ model::Uid UidOrName(const std::string& uid, const wire::ObjectMeta& scope, absl
 }
 
 model::Requirement ToRequirement(const wire::Requirement& wire) {
-  return {Symbol(wire.key()), model::ParseOperator(wire.operator_()), ToSymbols(wire.values())};
+  return {ToSymbol(wire.key()), model::ParseOperator(wire.operator_()), ToSymbols(wire.values())};
 }
 
 }  // namespace
 
+Symbol ToSymbol(absl::string_view text) {
+  thread_local std::array<Symbol, 512> recent;
+  Symbol& symbol = recent[absl::HashOf(text) % recent.size()];
+  if (symbol != text) symbol = Symbol(text);
+  return symbol;
+}
+
 Symbol NamespaceOf(const wire::ObjectMeta& meta) {
-  return meta.namespace_().empty() ? Symbol("default") : Symbol(meta.namespace_());
+  return meta.namespace_().empty() ? ToSymbol("default") : ToSymbol(meta.namespace_());
 }
 
 model::Uid UidOf(const wire::ObjectMeta& meta, absl::string_view kind) {
@@ -33,15 +41,15 @@ model::Interned<model::Owner> OwnerOf(const wire::ObjectMeta& meta) {
   if (owners.empty()) return {};
   auto owner = std::find_if(owners.begin(), owners.end(), [](const auto& owner) { return owner.controller(); });
   if (owner == owners.end()) owner = owners.begin();
-  return model::Interned<model::Owner>({.api_group = Symbol(GroupOf(owner->api_version())),
-                                        .kind = Symbol(owner->kind()),
+  return model::Interned<model::Owner>({.api_group = ToSymbol(GroupOf(owner->api_version())),
+                                        .kind = ToSymbol(owner->kind()),
                                         .name = Symbol(owner->name()),
                                         .uid = UidOrName(owner->uid(), meta, owner->kind(), owner->name())});
 }
 
 model::Labels ToLabels(const Repeated<wire::StringEntry>& entries) {
   return model::Labels(MapEach(entries, [](const wire::StringEntry& entry) {
-    return model::Label(Symbol(entry.key()), Symbol(entry.value()));
+    return model::Label(ToSymbol(entry.key()), ToSymbol(entry.value()));
   }));
 }
 
@@ -53,7 +61,7 @@ model::Selector ToSelector(bool present, const wire::LabelSelector& selector) {
   if (!present) return model::Selector::Nothing();
   std::vector<model::Requirement> requirements = MapEach(selector.match_expressions(), ToRequirement);
   for (const wire::StringEntry& label : selector.match_labels()) {
-    requirements.push_back(model::Requirement::Equals(Symbol(label.key()), Symbol(label.value())));
+    requirements.push_back(model::Requirement::Equals(ToSymbol(label.key()), ToSymbol(label.value())));
   }
   return model::Selector(std::move(requirements));
 }
@@ -63,7 +71,7 @@ model::NodeSelectorTerm ToNodeTerm(const wire::NodeSelectorTerm& term) {
 }
 
 model::List<Symbol> ToSymbols(const Repeated<std::string>& texts) {
-  return model::List<Symbol>(MapEach(texts, [](const std::string& text) { return Symbol(text); }));
+  return model::List<Symbol>(MapEach(texts, [](const std::string& text) { return ToSymbol(text); }));
 }
 
 model::ResourceList ToResources(const Repeated<wire::QuantityEntry>& entries,
@@ -74,7 +82,7 @@ model::ResourceList ToResources(const Repeated<wire::QuantityEntry>& entries,
     for (const wire::QuantityEntry& entry : *list) {
       // The API server admits only valid quantities, and a dump's were checked as it was read.
       const int64_t milli = model::ParseQuantityMilli(entry.value().text()).value_or(0);
-      amounts.push_back({Symbol(entry.key()), std::max<int64_t>(milli, 0)});
+      amounts.push_back({ToSymbol(entry.key()), std::max<int64_t>(milli, 0)});
     }
   }
   return model::ResourceList(std::move(amounts));

@@ -36,8 +36,8 @@ void AddHostPorts(const wire::Container& container, bool host_network, std::vect
     const int32_t number = port.host_port() == 0 && host_network ? port.container_port() : port.host_port();
     if (number <= 0) continue;
     ports.push_back({.port = number,
-                     .protocol = port.protocol().empty() ? Symbol("TCP") : Symbol(port.protocol()),
-                     .ip = port.host_ip() == "0.0.0.0" ? Symbol() : Symbol(port.host_ip())});
+                     .protocol = port.protocol().empty() ? ToSymbol("TCP") : ToSymbol(port.protocol()),
+                     .ip = port.host_ip() == "0.0.0.0" ? Symbol() : ToSymbol(port.host_ip())});
   }
 }
 
@@ -56,8 +56,8 @@ List<model::Container> ToContainers(const wire::PodSpec& spec, const wire::PodSt
   std::vector<model::Container> containers;
   containers.reserve(spec.init_containers_size() + spec.containers_size());
   const auto add = [&](const wire::Container& wire, model::ContainerRole role, const auto& statuses) {
-    model::Container container{.name = Symbol(wire.name()),
-                               .image = Symbol(wire.image()),
+    model::Container container{.name = ToSymbol(wire.name()),
+                               .image = ToSymbol(wire.image()),
                                .role = role,
                                .requests = ToResources(wire.resources().requests(), wire.resources().limits())};
     if (role != model::ContainerRole::kInit) {
@@ -82,7 +82,7 @@ model::SpecExtras ToExtras(const wire::PodSpec& spec) {
                         .priority = spec.priority(),
                         .has_resource_claims = spec.resource_claims_size() > 0,
                         .has_scheduling_gates = spec.scheduling_gates_size() > 0};
-  if (!spec.scheduler_name().empty()) out.scheduler_name = Symbol(spec.scheduler_name());
+  if (!spec.scheduler_name().empty()) out.scheduler_name = ToSymbol(spec.scheduler_name());
   std::vector<Symbol> claims;
   std::vector<Symbol> local;
   for (const wire::Volume& volume : spec.volumes()) {
@@ -104,8 +104,8 @@ model::NodeRules ToNodeRules(const wire::PodSpec& spec) {
     return model::PreferredNodeTerm{term.weight(), ToNodeTerm(term.preference())};
   });
   rules.tolerations = MapEach(spec.tolerations(), [](const wire::Toleration& toleration) {
-    return model::Toleration{.key = Symbol(toleration.key()),
-                             .value = Symbol(toleration.value()),
+    return model::Toleration{.key = ToSymbol(toleration.key()),
+                             .value = ToSymbol(toleration.value()),
                              .any_value = toleration.operator_() == "Exists",
                              .effect = model::ParseTaintEffect(toleration.effect())};
   });
@@ -115,7 +115,7 @@ model::NodeRules ToNodeRules(const wire::PodSpec& spec) {
 model::AffinityTerm ToAffinityTerm(const wire::PodAffinity::Term& wire, model::AffinityKind kind, int32_t weight) {
   model::AffinityTerm term{.kind = kind,
                            .weight = weight,
-                           .topology_key = Symbol(wire.topology_key()),
+                           .topology_key = ToSymbol(wire.topology_key()),
                            .selector = ToSelector(wire.has_label_selector(), wire.label_selector()),
                            .namespaces = ToSymbols(wire.namespaces()),
                            .match_label_keys = ToSymbols(wire.match_label_keys()),
@@ -139,7 +139,7 @@ List<model::AffinityTerm> ToAffinityTerms(const wire::Affinity& affinity) {
 }
 
 model::SpreadConstraint ToSpread(const wire::SpreadConstraint& wire) {
-  return {.topology_key = Symbol(wire.topology_key()),
+  return {.topology_key = ToSymbol(wire.topology_key()),
           .max_skew = std::max(wire.max_skew(), 1),
           .min_domains = std::max(wire.min_domains(), 1),
           .hard = wire.when_unsatisfiable() != "ScheduleAnyway",
@@ -157,21 +157,21 @@ int32_t AddContainerStates(const Repeated<wire::ContainerStatus>& statuses, mode
     restarts += status.restart_count();
     const wire::ContainerStatus::State& state = status.state();
     if (state.has_terminated()) {
-      out.containers.push_back({list, true, state.terminated().exit_code(), Symbol(state.terminated().reason())});
+      out.containers.push_back({list, true, state.terminated().exit_code(), ToSymbol(state.terminated().reason())});
     } else if (state.has_waiting()) {
-      out.containers.push_back({list, false, 0, Symbol(state.waiting().reason())});
+      out.containers.push_back({list, false, 0, ToSymbol(state.waiting().reason())});
     }
   }
   return static_cast<int32_t>(std::clamp<int64_t>(restarts, 0, INT32_MAX));
 }
 
 void AddStatus(const wire::PodStatus& status, model::Pod& pod) {
-  model::PodState state{.reason = Symbol(status.reason())};
+  model::PodState state{.reason = ToSymbol(status.reason())};
   pod.restarts = AddContainerStates(status.container_statuses(), model::ContainerList::kRegular, state);
   pod.init_restarts = AddContainerStates(status.init_container_statuses(), model::ContainerList::kInit, state);
   AddContainerStates(status.ephemeral_container_statuses(), model::ContainerList::kEphemeral, state);
   state.conditions = MapEach(status.conditions(), [](const wire::Condition& condition) {
-    return model::Condition{Symbol(condition.type()), Symbol(condition.status()), Symbol(condition.reason())};
+    return model::Condition{ToSymbol(condition.type()), ToSymbol(condition.status()), ToSymbol(condition.reason())};
   });
   pod.state = model::Interned<model::PodState>(state);
   pod.condition_times = List<model::Timestamp>(MapEach(status.conditions(), [](const wire::Condition& condition) {
@@ -189,7 +189,7 @@ void AddStatus(const wire::PodStatus& status, model::Pod& pod) {
   if (status.qos_class() == "Burstable") pod.qos = model::QosClass::kBurstable;
   if (status.qos_class() == "Guaranteed") pod.qos = model::QosClass::kGuaranteed;
   pod.started = {status.start_time().seconds()};
-  pod.nominated_node_name = Symbol(status.nominated_node_name());
+  pod.nominated_node_name = ToSymbol(status.nominated_node_name());
 }
 
 }  // namespace
@@ -210,7 +210,7 @@ model::Pod ToModel(const wire::Pod& pod) {
   for (const wire::StringEntry& annotation : meta.annotations()) hints.Read(annotation.key(), annotation.value());
   if (meta.owner_references_size() > 1) {
     hints.owner_kinds =
-        List<Symbol>(MapEach(meta.owner_references(), [](const auto& owner) { return Symbol(owner.kind()); }));
+        List<Symbol>(MapEach(meta.owner_references(), [](const auto& owner) { return ToSymbol(owner.kind()); }));
   }
   model::Pod out{.ns = NamespaceOf(meta),
                  .name = Symbol(meta.name()),
