@@ -151,7 +151,7 @@ void Executor::Send(const Queued& queued) {
   tracker_.MarkSent(queued.uid);
   const kube::Eviction eviction{queued.victim.ns.str(), queued.victim.name.str(), queued.uid.str(),
                                 queued.grace_period_seconds};
-  pool_.Submit([this, eviction](const std::stop_token& stop) -> worker::Pool::Completion {
+  pool_.Submit([this, eviction, uid = queued.uid](const std::stop_token& stop) -> worker::Pool::Completion {
     kube::Eviction request = eviction;
     request.timeout = std::min(hooks_.lease(), kRequestTimeout);
     const absl::Duration start = client_.clock().Uptime();
@@ -160,7 +160,7 @@ void Executor::Send(const Queued& queued) {
             ? kube::Evict(client_, request, stop)
             : kube::EvictionResult{kube::EvictionOutcome::kNotSent, "the lease ran out"};
     const bool timed_out = client_.clock().Uptime() - start >= request.timeout * 0.9;
-    return [this, uid = model::Uid(request.uid), result, timed_out] { OnAnswer(uid, result, timed_out); };
+    return [this, uid, result, timed_out] { OnAnswer(uid, result, timed_out); };
   });
 }
 

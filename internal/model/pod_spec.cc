@@ -72,7 +72,8 @@ Interned<PodSpec> MakeSpec(PodSpec spec, const Labels& pod_labels) {
 
   // Replicas are listed next to each other, so the last answer is usually the next one too.
   thread_local PodSpec last;
-  if (last.demand.empty() || last.containers != spec.containers || last.extras != spec.extras) {
+  if (last.demand.empty() || last.containers != spec.containers ||
+      last.extras->pod_requests != spec.extras->pod_requests || last.extras->overhead != spec.extras->overhead) {
     last = {.containers = spec.containers, .extras = spec.extras};
     last.demand = Interned<Demand>(DemandOf(spec));
   }

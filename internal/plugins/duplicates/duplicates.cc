@@ -46,7 +46,7 @@ class Inspection final : public framework::Inspection {
   std::vector<const Replicas*> Crowded() const {
     // Owners are interned, so equal ones have one address.
     std::vector<std::pair<const model::Owner*, const model::Cohort*>> by_owner;
-    size_t cohorts = 0;
+    size_t cohorts = 0;  // Growing the list instead would set the pass's peak memory where each pod is a cohort.
     cluster_.ForEachCohort([&](const model::Cohort&) { ++cohorts; });
     by_owner.reserve(cohorts);
     cluster_.ForEachCohort(
