@@ -149,6 +149,8 @@ const std::vector<Shape>& Shapes() {
       {.name = "anti-affinity", .anti_affinity_percent = 80, .rivals = true},
       {.name = "full-nodes", .zones = Shape::Zones::kEachWorkloadSkipsOne, .full = true},
       {.name = "one-namespace", .one_namespace = true},
+      // Kept aside to check the figures: do not tune on it.
+      {.name = "small-workloads", .fewest_replicas = 2, .most_replicas = 8, .anti_affinity_percent = 40},
   };
   return shapes;
 }
